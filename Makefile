@@ -1,0 +1,29 @@
+# make         the programs and the client library, in build/
+# make demo    a daemon, simulated explorers, a leaderboard and a map
+# make test    every quick test, under ASan and UBSan
+# make lint    formatting, static analysis, layering and type checks
+# make bench   speed and memory, as ratios measured in one run
+
+VERSION := $(shell sed -n 's/^\#define FOG_VERSION "\(.*\)"/\1/p' server/core/base/version.h)
+JOBS ?= $(shell nproc)
+BUILD ?= build
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config protobuf-c-compiler libprotobuf-c-dev libuv1-dev \
+	libsqlite3-dev libsodium-dev libinih-dev libjansson-dev libcsv-dev libpng-dev zlib1g-dev
+
+# Goals that install packages run the build in a second make, which then finds them.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all:
+	@scripts/need $(BUILD_PACKAGES)
+	@+$(SUBMAKE) programs
+
+clean:
+	rm -rf $(BUILD)
+
+include mk/build.mk
+include $(filter-out mk/build.mk,$(wildcard mk/*.mk))
