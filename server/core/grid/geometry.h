@@ -1,0 +1,59 @@
+/* A scene's rectangle on the XZ plane, cut into square cells. */
+#ifndef FOG_GRID_GEOMETRY_H
+#define FOG_GRID_GEOMETRY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+enum {
+    CELL_EXPLORED = 0,
+    CELL_UNEXPLORED = 255,
+};
+
+struct geometry {
+    float min_x;
+    float min_z;
+    float width;
+    float depth;
+    float cell_size;
+    uint32_t cells_x;
+    uint32_t cells_z;
+};
+
+struct cell {
+    uint32_t x;
+    uint32_t z;
+};
+
+/* Empty when its width is 0. */
+struct cell_rect {
+    uint32_t x;
+    uint32_t z;
+    uint32_t width;
+    uint32_t depth;
+};
+
+/*
+ * Given the first five fields, raises the cell size to at least half a metre and counts the cells.
+ * Refuses values that are not finite and sides past the limit.
+ */
+FOG_MUST_USE enum fog_status geometry_complete(struct geometry *geometry, struct fog_error *error);
+
+bool geometry_equal(const struct geometry *a, const struct geometry *b);
+
+/* False off the grid. */
+bool geometry_find_cell(const struct geometry *geometry, float x, float z, struct cell *cell);
+
+/* The coverage of a wholly explored grid. */
+uint64_t geometry_full_coverage(const struct geometry *geometry);
+
+/* What a coverage amounts to, in square metres. */
+double geometry_area(const struct geometry *geometry, uint64_t coverage);
+
+/* From 0 to 1. */
+float cell_explored(uint8_t fog);
+bool cell_is_discovered(uint8_t fog);
+
+#endif

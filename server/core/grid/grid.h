@@ -1,0 +1,52 @@
+/*
+ * One plane of fog, held as sparse tiles.
+ *
+ * A missing tile is all fog and a wholly explored one holds no cells, so memory follows the edge of
+ * the ground walked. Each change carries a stamp that never falls, by which its tiles can be found
+ * again. A grid takes no locks and shares nothing mutable, so one thread may build it for another.
+ */
+#ifndef FOG_GRID_GRID_H
+#define FOG_GRID_GRID_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "grid/geometry.h"
+#include "grid/kernel.h"
+#include "grid/stroke.h"
+
+struct grid;
+
+/* All fog. Borrows the geometry. NULL if out of memory. */
+struct grid *grid_create(const struct geometry *geometry);
+void grid_destroy(struct grid *grid);
+
+/* All or nothing: on failure the grid is unchanged, so a retry cannot earn XP twice. */
+FOG_MUST_USE enum fog_status grid_reveal(struct grid *grid, const struct kernel *kernel,
+                                         const struct stroke *stroke, uint64_t stamp,
+                                         uint64_t *coverage_gained);
+
+/* Explores everything, and gives back the memory. */
+void grid_reveal_all(struct grid *grid, uint64_t stamp);
+
+/*
+ * Starts fetching what a reveal near this place will touch. A grid is a chain of pointers, so call
+ * each stage in turn, some reveals apart: each reads only what the one before has fetched.
+ */
+enum {
+    GRID_PREFETCH_STAGES = 3
+};
+void grid_prefetch(const struct grid *grid, int stage, float x, float z, float radius);
+
+uint64_t grid_coverage(const struct grid *grid);
+size_t grid_memory_bytes(const struct grid *grid);
+
+/* The coverage of the minimum of two grids with one geometry. */
+uint64_t grid_joint_coverage(const struct grid *a, const struct grid *b);
+
+uint8_t grid_cell(const struct grid *grid, struct cell cell);
+
+/* Lowers `cells`, whose rows are `stride` apart and which starts at the corner, to the grid's. */
+void grid_overlay(const struct grid *grid, struct cell_rect rect, uint8_t *cells, size_t stride);
+
+#endif

@@ -1,0 +1,62 @@
+/* The JWTs that network peers show. The key, never the token, decides the algorithm. */
+#ifndef FOG_WIRE_TOKEN_H
+#define FOG_WIRE_TOKEN_H
+
+#include "base/array.h"
+#include "base/text.h"
+#include "wire/signing.h"
+
+enum role {
+    ROLE_SOURCE,  /* A game server. */
+    ROLE_PLAYER,  /* One character's client. */
+    ROLE_LEDGER,  /* Reads awards, and nothing else. */
+    ROLE_SUPPORT, /* Reads everything, and changes nothing. */
+    ROLE_ADMIN,
+    ROLE_COUNT,
+};
+
+enum token_algorithm {
+    TOKEN_EDDSA,
+    TOKEN_HS256,
+};
+
+enum {
+    TOKEN_SECRET_MIN_BYTES = 32,
+    TOKEN_SECRET_MAX_BYTES = 256,
+};
+
+struct token_key {
+    char id[NAME_SIZE]; /* Matched against the header's "kid", if there is one. */
+    enum token_algorithm algorithm;
+    uint8_t public_key[PUBLIC_KEY_BYTES];
+    uint8_t secret[TOKEN_SECRET_MAX_BYTES]; /* HS256's, or an Ed25519 secret key. */
+    size_t secret_size;                     /* 0 for a key that only verifies. */
+};
+
+struct claims {
+    char subject[NAME_SIZE]; /* "sub" */
+    enum role role;          /* "role" */
+    int64_t issued_ms;       /* "iat", or 0 */
+    int64_t expires_ms;      /* "exp" */
+    int64_t character;       /* "character": a player's own, as a string or a whole number */
+    bool limits_scenes;      /* Whether there is a "scenes". */
+    ARRAY(char *) scenes;
+    char key_id[NAME_SIZE]; /* The key that it was verified by. */
+};
+
+const char *role_name(enum role role);
+FOG_MUST_USE enum fog_status role_from_name(const char *name, enum role *role,
+                                            struct fog_error *error);
+
+/* A token for the realm, its "aud", which the caller frees. NULL if out of memory. */
+char *token_mint(const struct claims *claims, const char *realm, const struct token_key *key);
+
+/* Needs "exp", "aud", "sub" and "role", and honours "nbf". On failure there is nothing to free. */
+FOG_MUST_USE enum fog_status token_verify(const char *token, const struct token_key *keys,
+                                          size_t key_count, const char *realm, int64_t now_ms,
+                                          struct claims *claims, struct fog_error *error);
+
+bool claims_allow_scene(const struct claims *claims, const char *scene);
+void claims_free(struct claims *claims);
+
+#endif

@@ -1,0 +1,41 @@
+/* The daemon's INI file, as docs/config.md describes it. */
+#ifndef FOG_FORMATS_CONFIG_H
+#define FOG_FORMATS_CONFIG_H
+
+#include "base/array.h"
+#include "rules/rules.h"
+#include "wire/token.h"
+
+enum {
+    CONFIG_PATH_SIZE = 4096,
+    CONFIG_ADDRESS_SIZE = 264,
+};
+
+/* The [server] section. */
+struct server_config {
+    char realm[NAME_SIZE];            /* "": the name drawn at first start. */
+    char data[CONFIG_PATH_SIZE];      /* "": none given. */
+    char listen[CONFIG_ADDRESS_SIZE]; /* HOST:PORT, or "off". */
+    char http[CONFIG_ADDRESS_SIZE];   /* Likewise. */
+    int64_t max_peers;
+    int64_t cache_bytes;
+    int64_t unload_after_ms;
+    int64_t checkpoint_after_ms;
+    int64_t replay_limit_cells;
+    int64_t stream_expiry_ms;
+};
+
+struct config {
+    struct server_config server;
+    struct tier_rules tiers;
+    ARRAY(struct scene_plan) scenes;
+    ARRAY(struct token_key) token_keys; /* Those of outside issuers. */
+};
+
+/* With a NULL path, the defaults and the scene "demo". On failure there is nothing to free. */
+FOG_MUST_USE enum fog_status config_load(struct config *config, const char *path,
+                                         struct fog_error *error);
+
+void config_free(struct config *config);
+
+#endif
