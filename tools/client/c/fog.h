@@ -1,0 +1,375 @@
+/*
+ * The fogd client library. docs/client-c.md is its manual.
+ *
+ * A fog_client holds a conversation with the daemon, and touches no socket or clock. A fog_socket
+ * connects one over TCP or a Unix socket; an engine with its own sockets uses fog_transport_*.
+ *
+ * Threads: nothing takes a lock. Use a client, its socket and its maps from one thread at a time.
+ * Separate clients, and maps from fog_map_create, share nothing.
+ *
+ * Text is UTF-8. Whatever you pass in is copied. A function that fails fills in its `error`, which
+ * may be NULL. A struct that starts with `size` may grow: zero it, and set `size` to its sizeof.
+ * The structs that the library lends you may grow at the end too.
+ */
+#ifndef FOG_H
+#define FOG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/status.h"
+
+#if defined(_WIN32) && defined(FOG_BUILDING_DLL)
+#define FOG_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define FOG_API __attribute__((visibility("default")))
+#else
+#define FOG_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct fog_client;
+struct fog_socket;
+struct fog_map;
+
+enum {
+    FOG_KEY_BYTES = 32,
+    FOG_ENDORSEMENT_BYTES = 64,
+};
+
+FOG_API const char *fog_version(void);
+
+/* A stable lower-case word, such as "over_limit". */
+FOG_API const char *fog_status_name(enum fog_status status);
+
+/* ---- Clients */
+
+/*
+ * Writes a terminated token into `token` and returns true, or returns false for "not yet" and is
+ * asked again soon. Runs inside fog_tick and fog_socket_*; it must not block or use the client.
+ */
+typedef bool fog_token_provider(void *context, char *token, size_t size);
+
+enum fog_client_flag {
+    FOG_NO_THINNING = 1, /* A full queue gives FOG_OVER_LIMIT, and no sample is ever dropped. */
+    FOG_FAIL_FAST = 2,   /* End, rather than try again, if the first connection cannot be made. */
+};
+
+/* Every field but `size` may be zero. */
+struct fog_options {
+    size_t size;
+    const char *token;  /* The admin socket needs none. */
+    const char *stream; /* Needed to report. Keep one name for each game server. */
+    fog_token_provider *provide_token;
+    void *token_context;
+    const char *realm;   /* Refuse a daemon of any other realm. */
+    const uint8_t *keys; /* Snapshot keys to pin, end to end. With none, the daemon's word. */
+    size_t key_count;
+    size_t queue_reports; /* The most that may await acknowledgement. Default 4,000,000. */
+    uint32_t flags;       /* enum fog_client_flag */
+    /* Thinning keeps samples joined by these rules. Set them if your scenes' are stricter. */
+    uint32_t max_gap_ms; /* Default 15,000. */
+    float max_step;      /* Default 120 m. */
+    float max_speed;     /* Default 60 m/s. */
+};
+
+enum fog_state {
+    FOG_WAITING,  /* Between attempts. There should be no connection: close any that you have. */
+    FOG_DIALING,  /* It wants a connection. */
+    FOG_GREETING, /* Connected, and waiting for the daemon's welcome. */
+    FOG_READY,
+    FOG_ENDED, /* For good: `failure` says why. */
+};
+
+struct fog_key {
+    uint8_t public_key[FOG_KEY_BYTES];
+    uint8_t endorsement[FOG_ENDORSEMENT_BYTES]; /* By the key before it. */
+};
+
+/* Samples and commands are reports, counted from 1 in the order that this client took them. */
+struct fog_client_info {
+    enum fog_state state;
+    struct fog_error failure; /* Why the last connection, or attempt at one, ended. */
+    uint64_t reported;        /* The number of the latest report. */
+    uint64_t acknowledged;    /* Each report up to this one is on disk, or counted below. */
+    uint64_t refused;
+    uint64_t outside; /* Samples off their scene's grid: usually wrong bounds or units. */
+    uint64_t thinned;
+    uint64_t lost;   /* Sent on a stream that expired before it acknowledged them. */
+    uint64_t queued; /* Reports held in memory now. */
+    uint64_t connections;
+    /* From the latest welcome; empty before the first. */
+    const char *realm;
+    const char *server_version;
+    const struct fog_key *keys; /* Oldest first. */
+    size_t key_count;
+};
+
+FOG_API enum fog_status fog_client_create(const struct fog_options *options,
+                                          struct fog_client **client, struct fog_error *error);
+
+/* Drops whatever is unacknowledged, and the subscriptions' maps. Close its socket first. */
+FOG_API void fog_client_destroy(struct fog_client *client);
+
+/* Lasts as long as the client, and stays current. */
+FOG_API const struct fog_client_info *fog_client_info(const struct fog_client *client);
+
+/* ---- Reporting. These only queue, connected or not. */
+
+enum fog_sample_flag {
+    FOG_TELEPORTED = 1, /* Do not join it to the sample before. */
+    FOG_BLIND = 2,      /* Reveal nothing: dead, or on a taxi. */
+};
+
+struct fog_sample {
+    int64_t character;
+    int64_t time_ms; /* On your clock, best counted from 1970. */
+    float x;
+    float y; /* Height. */
+    float z;
+    float radius;   /* 0 leaves it to the scene or the tier. */
+    uint32_t flags; /* enum fog_sample_flag */
+};
+
+/* Takes all `count` samples or none. A sample that the daemon refuses comes back as an event. */
+FOG_API enum fog_status fog_report(struct fog_client *client, const char *scene, uint64_t instance,
+                                   const struct fog_sample *samples, size_t count,
+                                   struct fog_error *error);
+
+/* The character has left this game server. */
+FOG_API enum fog_status fog_leave(struct fog_client *client, int64_t character,
+                                  struct fog_error *error);
+
+/* Nothing more will be reported. Maps, calls and the ledger carry on. */
+FOG_API enum fog_status fog_close_stream(struct fog_client *client, struct fog_error *error);
+
+/* ---- Maps */
+
+enum fog_map_flag {
+    FOG_ONCE = 1, /* One whole snapshot, and no updates. */
+};
+
+/* Which map is wanted. */
+struct fog_map_options {
+    size_t size;
+    int64_t character;
+    const char *scene;
+    uint32_t floor;
+    uint32_t flags; /* enum fog_map_flag */
+    void *context;  /* Yours: it comes back in fog_map_info. */
+    /* For fog_map_create only. A subscription takes these from its client. */
+    const char *realm;
+    const uint8_t *keys;
+    size_t key_count;
+};
+
+/* Zero, apart from `context`, until the first snapshot. */
+struct fog_map_info {
+    void *context;
+    const char *realm;
+    const char *scene;
+    int64_t character;
+    uint32_t floor;
+    bool is_loaded;
+    float min_x;
+    float min_z;
+    float width;
+    float depth;
+    float cell_size;
+    uint32_t cells_x;
+    uint32_t cells_z;
+    uint32_t tier;
+    int64_t xp; /* Over all scenes. */
+    uint64_t epoch;
+    uint64_t revision;
+    int64_t time_ms;        /* When the latest snapshot was taken, on the daemon's clock. */
+    int64_t sample_time_ms; /* Of the last sample that changed the map, or 0. */
+    uint64_t coverage;      /* The sum of 255 - fog. */
+    uint64_t walked_coverage;
+    double explored_fraction;
+};
+
+/* In cells. Empty when its width is 0. */
+struct fog_rect {
+    uint32_t x;
+    uint32_t z;
+    uint32_t width;
+    uint32_t depth;
+};
+
+/* A mirror that the client keeps current, and owns until fog_unsubscribe. */
+FOG_API enum fog_status fog_subscribe(struct fog_client *client,
+                                      const struct fog_map_options *options, struct fog_map **map,
+                                      struct fog_error *error);
+
+/* Frees the map, and drops its waiting events. */
+FOG_API void fog_unsubscribe(struct fog_client *client, struct fog_map *map);
+
+/*
+ * A mirror with no connection, fed by fog_map_apply. It needs a key. Whichever of the realm,
+ * character and scene (with its floor) you leave at zero is settled by the first snapshot.
+ */
+FOG_API enum fog_status fog_map_create(const struct fog_map_options *options, struct fog_map **map,
+                                       struct fog_error *error);
+FOG_API void fog_map_destroy(struct fog_map *map);
+
+/*
+ * Verifies and applies an encoded SignedSnapshot. FOG_BAD_SIGNATURE, FOG_FORBIDDEN (another map),
+ * FOG_STALE and FOG_GAP (a whole snapshot is needed) leave the map as it was.
+ */
+FOG_API enum fog_status fog_map_apply(struct fog_map *map, const void *snapshot, size_t size,
+                                      struct fog_error *error);
+
+/* Trusts a later key, if a key that is already trusted endorsed it. */
+FOG_API enum fog_status fog_map_trust(struct fog_map *map, const struct fog_key *key,
+                                      struct fog_error *error);
+
+/* Lasts as long as the map, and stays current. */
+FOG_API const struct fog_map_info *fog_map_info(const struct fog_map *map);
+
+/* From 0 to 1. Off the grid is explored; before the first snapshot, nothing is. */
+FOG_API float fog_map_explored_at(const struct fog_map *map, float x, float z);
+FOG_API bool fog_map_is_discovered(const struct fog_map *map, float x, float z);
+
+/* False off the grid. */
+FOG_API bool fog_map_find_cell(const struct fog_map *map, float x, float z, uint32_t *cell_x,
+                               uint32_t *cell_z);
+
+/* Writes the fog, 255 for never seen, from the least z, in rows that start `stride` bytes apart. */
+FOG_API enum fog_status fog_map_copy_cells(const struct fog_map *map, const struct fog_rect *rect,
+                                           uint8_t *cells, size_t stride, struct fog_error *error);
+
+/* Whether any cell has changed since fog_map_clear_dirty, and if `rect` is not NULL, where. */
+FOG_API bool fog_map_dirty(const struct fog_map *map, struct fog_rect *rect);
+FOG_API void fog_map_clear_dirty(struct fog_map *map);
+
+/* ---- The ledger and calls */
+
+struct fog_award {
+    const char *id;     /* Pay each id once. */
+    const char *cursor; /* Resumes after this award. Store it with the payment. */
+    const char *kind;
+    const char *scene;
+    int64_t character;
+    int64_t xp;
+    int64_t total_xp;
+    uint64_t instance;
+    int64_t time_ms;
+    uint32_t tier;
+    uint32_t floor;
+    float x;
+    float y;
+    float z;
+};
+
+/* Every award after the cursor, as events. NULL or "" is the beginning, and "now" the end. */
+FOG_API enum fog_status fog_follow(struct fog_client *client, const char *cursor,
+                                   struct fog_error *error);
+
+/*
+ * Sends one of docs/calls.md's calls, once connected. `arguments` is a JSON object, or NULL. It
+ * gets one FOG_EVENT_ANSWER; if a disconnect cuts it off, with FOG_UNAVAILABLE and no repeat.
+ */
+FOG_API enum fog_status fog_call(struct fog_client *client, const char *name, const char *arguments,
+                                 uint32_t *call, struct fog_error *error);
+
+/* ---- Events */
+
+/* Ignore a type that you do not know. */
+enum fog_event_type {
+    FOG_EVENT_CONNECTED = 1,
+    FOG_EVENT_DISCONNECTED, /* error. The client will try again. */
+    FOG_EVENT_ENDED,        /* error. It will not. */
+    FOG_EVENT_REFUSED,      /* error, report, count, and the first one's character and time_ms. */
+    FOG_EVENT_EXPIRED,      /* error, count: the reports lost. The stream is opened afresh. */
+    FOG_EVENT_SNAPSHOT,     /* map, data, size, is_update: verified, and applied to the map. */
+    FOG_EVENT_MAP_REFUSED,  /* map, error: a snapshot failed its checks. It is asked for again. */
+    FOG_EVENT_MAP_ENDED,    /* map, error: the daemon ended the subscription. */
+    FOG_EVENT_AWARD,        /* award */
+    FOG_EVENT_CAUGHT_UP,    /* text: the cursor at the ledger's end. */
+    FOG_EVENT_FOLLOW_ENDED, /* error */
+    FOG_EVENT_ANSWER,       /* call, and either text (JSON) or error. */
+};
+
+struct fog_event {
+    enum fog_event_type type;
+    enum fog_status status; /* With `message`, the error; FOG_OK and "" if there is none. */
+    const char *message;
+    const char *text;
+    const struct fog_award *award;
+    struct fog_map *map;
+    const uint8_t *data; /* The SignedSnapshot as it came, fit to store or relay. */
+    size_t size;
+    uint64_t report;
+    uint64_t count;
+    int64_t character;
+    int64_t time_ms;
+    uint32_t call;
+    bool is_update;
+};
+
+/*
+ * The oldest event, lent until the next call of this function, or NULL. Take them all each frame:
+ * while a megabyte is waiting, the client stops reading from the daemon.
+ */
+FOG_API const struct fog_event *fog_next_event(struct fog_client *client);
+
+/* ---- The socket driver */
+
+/* `url` is tcp://HOST:PORT, HOST:PORT or unix:PATH. Connecting starts at the first poll. */
+FOG_API enum fog_status fog_socket_open(struct fog_client *client, const char *url,
+                                        struct fog_socket **socket, struct fog_error *error);
+FOG_API void fog_socket_close(struct fog_socket *socket);
+
+/*
+ * Connects, sends and receives. Returns once something has happened, a signal has come or the time
+ * is up: 0 never waits, and -1 has no limit. Fails only when the client has ended.
+ */
+FOG_API enum fog_status fog_socket_poll(struct fog_socket *socket, int timeout_ms,
+                                        struct fog_error *error);
+
+/*
+ * For your own event loop: the descriptor (or -1), the poll(2) events to await on it, and how soon
+ * to call fog_socket_poll regardless. Ask before each wait, since all three change.
+ */
+FOG_API int fog_socket_descriptor(struct fog_socket *socket, short *events, int *timeout_ms);
+
+/* Blocks until every report is acknowledged. FOG_UNAVAILABLE if the time runs out; -1 is never. */
+FOG_API enum fog_status fog_socket_flush(struct fog_socket *socket, int timeout_ms,
+                                         struct fog_error *error);
+
+/* Makes a call and blocks for its answer, which you pass to fog_free. Other events stay queued. */
+FOG_API enum fog_status fog_socket_call(struct fog_socket *socket, const char *name,
+                                        const char *arguments, int timeout_ms, char **json,
+                                        struct fog_error *error);
+FOG_API void fog_free(void *memory);
+
+/* ---- Your own transport, in place of a fog_socket. `now_ms` is on a clock that never falls. */
+
+/* Runs the timers, and returns the milliseconds until it is next needed. Then act on the state. */
+FOG_API int fog_tick(struct fog_client *client, int64_t now_ms);
+
+/* The connection that FOG_DIALING asked for is made. */
+FOG_API void fog_transport_opened(struct fog_client *client, int64_t now_ms);
+
+/* It broke, or could not be made. */
+FOG_API void fog_transport_closed(struct fog_client *client, const char *reason, int64_t now_ms);
+
+/* Bytes from the daemon, cut anywhere. Read only while they are wanted, to bound memory. */
+FOG_API bool fog_transport_wants_input(const struct fog_client *client);
+FOG_API void fog_transport_receive(struct fog_client *client, const void *data, size_t size,
+                                   int64_t now_ms);
+
+/* Lends the next bytes to send until the client is next used, and returns their count. */
+FOG_API size_t fog_transport_output(struct fog_client *client, const uint8_t **data);
+FOG_API void fog_transport_sent(struct fog_client *client, size_t size, int64_t now_ms);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
