@@ -23,6 +23,7 @@ enum token_algorithm {
 enum {
     TOKEN_SECRET_MIN_BYTES = 32,
     TOKEN_SECRET_MAX_BYTES = 256,
+    TOKEN_LEEWAY_MS = 60000, /* How far an issuer's clock may run ahead, for "nbf" and "iat". */
 };
 
 struct token_key {
@@ -48,7 +49,10 @@ const char *role_name(enum role role);
 FOG_MUST_USE enum fog_status role_from_name(const char *name, enum role *role,
                                             struct fog_error *error);
 
-/* A token for the realm, its "aud", which the caller frees. NULL if out of memory. */
+/*
+ * A token for the realm, its "aud", which the caller frees. NULL if out of memory. Many scenes can
+ * take it past LIMIT_TOKEN_BYTES, where token_verify refuses it.
+ */
 char *token_mint(const struct claims *claims, const char *realm, const struct token_key *key);
 
 /* Needs "exp", "aud", "sub" and "role", and honours "nbf". On failure there is nothing to free. */
