@@ -1,0 +1,238 @@
+#include "formats/csv_table.h"
+
+#include <assert.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/array.h"
+#include "formats/csv_rows.h"
+#include "formats/file.h"
+#include "formats/scratch.h"
+
+enum {
+    TITLE_LIMIT_LINES = 1000
+};
+
+/* A row, read as a header. */
+struct header {
+    size_t places[CSV_TABLE_MAX_COLUMNS]; /* From 1; 0 for a column that it lacks. */
+    size_t width;
+    size_t line;
+    size_t found;
+    const char *missing;  /* The first required column that it lacks. */
+    const char *repeated; /* A column that it names twice. */
+};
+
+struct search {
+    const struct csv_table *table;
+    char separator;
+    struct header best;
+    char best_separator;
+};
+
+struct reading {
+    const struct csv_table *table;
+    struct header header;
+    csv_table_visitor *visit;
+    void *context;
+    enum fog_status status;
+    struct fog_error *error;
+};
+
+static bool names_column(const char *cell, const struct csv_column *column)
+{
+    if (strncasecmp(cell, column->name, strlen(column->name)) != 0) {
+        return false;
+    }
+    const char *rest = cell + strlen(column->name);
+    rest += strspn(rest, " ");
+    if (column->unit == NULL || (*rest != '(' && *rest != '[')) {
+        return *rest == '\0';
+    }
+    const size_t size = strlen(column->unit);
+    return strncasecmp(rest + 1, column->unit, size) == 0 &&
+           strcmp(rest + 1 + size, *rest == '(' ? ")" : "]") == 0;
+}
+
+static struct header read_header(const struct csv_table *table, const struct csv_row *row)
+{
+    struct header header = {.width = row->count, .line = row->line};
+    for (size_t place = 0; place < row->count; place++) {
+        /* NumPy and gnuplot write the header as a comment. */
+        const char *cell = row->cells[place] + (place == 0 ? strspn(row->cells[0], "# ") : 0);
+        for (size_t i = 0; *cell >= 'A' && i < table->column_count; i++) {
+            if (!names_column(cell, &table->columns[i])) {
+                continue;
+            }
+            if (header.places[i] > 0) {
+                header.repeated = table->columns[i].name;
+            } else {
+                header.places[i] = place + 1;
+                header.found++;
+            }
+        }
+    }
+    for (size_t i = table->column_count; i-- > 0;) {
+        if (table->columns[i].is_required && header.places[i] == 0) {
+            header.missing = table->columns[i].name;
+        }
+    }
+    return header;
+}
+
+static bool consider_row(void *context, const struct csv_row *row)
+{
+    struct search *search = context;
+    const struct header header = read_header(search->table, row);
+    if (header.missing == NULL || header.found > search->best.found) {
+        search->best = header;
+        search->best_separator = search->separator;
+    }
+    return header.missing != NULL && row->line < TITLE_LIMIT_LINES;
+}
+
+static enum fog_status refuse_headless(const struct csv_table *table, const struct header *best,
+                                       struct fog_error *error)
+{
+    char names[256] = "";
+    for (size_t i = 0, size = 0; i < table->column_count && size < sizeof names; i++) {
+        if (table->columns[i].is_required) {
+            size += (size_t)snprintf(names + size, sizeof names - size, "%s%s", size ? ", " : "",
+                                     table->columns[i].name);
+        }
+    }
+    if (best->found == 0) {
+        return error_fail(error, FOG_INVALID,
+                          "%s has no header; it needs a row that names %s, with commas, "
+                          "semicolons, tabs or pipes between them",
+                          table->name, names);
+    }
+    return error_fail(error, FOG_INVALID, "%s:%zu: the header has no %s column; it needs %s",
+                      table->name, best->line, best->missing, names);
+}
+
+/* `first` is the file's start, in which Excel's "sep=" line may name any separator. */
+static enum fog_status find_header(struct csv_table *table, const char *first,
+                                   struct fog_error *error)
+{
+    const char *declared = strcasestr(first, "sep=");
+    const char separators[] = {',', ';', '\t', '|', *(declared ? declared + 4 : ""), '\0'};
+    struct search search = {.table = table};
+    enum fog_status failure = FOG_OK;
+    for (const char *separator = separators; *separator != '\0'; separator++) {
+        search.separator = *separator;
+        const enum fog_status status =
+            csv_rows_read(table->file, table->name, *separator, consider_row, &search, error);
+        if (search.best.found > 0 && search.best.missing == NULL) {
+            table->separator = search.best_separator;
+            table->header_line = search.best.line;
+            return FOG_OK;
+        }
+        failure = status != FOG_OK ? status : failure;
+    }
+    return failure != FOG_OK && search.best.found == 0
+               ? failure
+               : refuse_headless(table, &search.best, error);
+}
+
+static enum fog_status inspect(struct csv_table *table, struct fog_error *error)
+{
+    char first[16] = "";
+    const size_t size = fread(first, 1, sizeof first - 1, table->file);
+    if (ferror(table->file)) {
+        return file_fail(error, "read", table->name);
+    }
+    if (size == 0) {
+        return error_fail(error, FOG_INVALID, "%s is empty", table->name);
+    }
+    if (strlen(first) < size || (unsigned char)first[0] >= 0xfe) {
+        return error_fail(error, FOG_INVALID,
+                          "%s is UTF-16, a workbook or an archive, not UTF-8 text; save it as "
+                          "\"CSV UTF-8\"",
+                          table->name);
+    }
+    return find_header(table, first, error);
+}
+
+enum fog_status csv_table_open(struct csv_table *table, const char *path,
+                               const struct csv_column *columns, size_t column_count,
+                               struct fog_error *error)
+{
+    assert(column_count <= CSV_TABLE_MAX_COLUMNS);
+    *table = (struct csv_table){.name = strcmp(path, "-") == 0 ? "standard input" : path,
+                                .columns = columns,
+                                .column_count = column_count};
+    enum fog_status status = scratch_open_input(path, &table->file, error);
+    if (status == FOG_OK && (status = inspect(table, error)) != FOG_OK) {
+        csv_table_close(table);
+    }
+    return status;
+}
+
+/* Not every leading # makes a comment: #N/A is a spreadsheet's error, and "# 1" may be a name. */
+static bool is_comment(const struct reading *reading, const struct csv_row *row)
+{
+    const char *first = row->cells[0];
+    if (first[0] != '#' || row->filled == 1) {
+        return first[0] == '#';
+    }
+    bool is_wanted = false;
+    for (size_t i = 0; i < reading->table->column_count; i++) {
+        is_wanted |= reading->header.places[i] == 1;
+    }
+    return first[1] == ' ' && (is_wanted || row->count < reading->header.width);
+}
+
+static enum fog_status read_data(const struct reading *reading, const struct csv_row *row)
+{
+    for (size_t place = reading->header.width; place < row->count; place++) {
+        if (row->cells[place][0] != '\0') {
+            return error_fail(reading->error, FOG_INVALID,
+                              "the row has %zu cells but the header has %zu; put quotes around "
+                              "any value that holds a \"%c\"",
+                              row->count, reading->header.width, reading->table->separator);
+        }
+    }
+    const char *cells[CSV_TABLE_MAX_COLUMNS];
+    for (size_t i = 0; i < reading->table->column_count; i++) {
+        const size_t place = reading->header.places[i];
+        cells[i] = place == 0 ? NULL : place <= row->count ? row->cells[place - 1] : "";
+    }
+    return reading->visit(reading->context, cells, row->line, reading->error);
+}
+
+static bool read_row(void *context, const struct csv_row *row)
+{
+    struct reading *reading = context;
+    if (row->line < reading->table->header_line) {
+        return true;
+    }
+    const struct header header = read_header(reading->table, row);
+    if (header.missing == NULL && header.repeated != NULL) {
+        reading->status = error_fail(reading->error, FOG_INVALID,
+                                     "the header names %s twice; rename one", header.repeated);
+    } else if (header.missing == NULL) {
+        reading->header = header;
+    } else if (!is_comment(reading, row)) {
+        reading->status = read_data(reading, row);
+    }
+    if (reading->status != FOG_OK) {
+        error_prefix(reading->error, "%s:%zu: ", reading->table->name, row->line);
+    }
+    return reading->status == FOG_OK;
+}
+
+enum fog_status csv_table_read(const struct csv_table *table, csv_table_visitor *visit,
+                               void *context, struct fog_error *error)
+{
+    struct reading reading = {.table = table, .visit = visit, .context = context, .error = error};
+    const enum fog_status status =
+        csv_rows_read(table->file, table->name, table->separator, read_row, &reading, error);
+    return status != FOG_OK ? status : reading.status;
+}
+
+void csv_table_close(struct csv_table *table)
+{
+    fclose(table->file);
+    table->file = NULL;
+}
