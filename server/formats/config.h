@@ -38,4 +38,17 @@ FOG_MUST_USE enum fog_status config_load(struct config *config, const char *path
 
 void config_free(struct config *config);
 
+struct config_address {
+    char host[CONFIG_ADDRESS_SIZE]; /* A name or a numeric address, without brackets. */
+    uint16_t port;
+};
+
+/* Reads HOST:PORT or [IPV6]:PORT. It looks nothing up. */
+FOG_MUST_USE enum fog_status config_split_address(const char *text, struct config_address *address,
+                                                  struct fog_error *error);
+
+/* Reads "90" (seconds), "250ms", "1.5 h" and the like, from 0 to 100 years. */
+FOG_MUST_USE enum fog_status config_parse_duration(const char *text, int64_t *duration_ms,
+                                                   struct fog_error *error);
+
 #endif

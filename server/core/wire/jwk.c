@@ -68,14 +68,12 @@ static enum fog_status read_secret(const json_t *jwk, struct token_key *key,
 {
     uint8_t secret[TOKEN_SECRET_MAX_BYTES];
     size_t size;
-    const enum fog_status status =
-        decode_member(jwk, "k", secret, sizeof secret, &size)
-            ? token_key_from_secret((struct bytes){secret, size}, key, error)
-            : error_fail(error, FOG_INVALID,
-                         "the key's \"k\" must be at most %d bytes, in base64url with no padding",
-                         TOKEN_SECRET_MAX_BYTES);
-    sodium_memzero(secret, sizeof secret);
-    return status;
+    if (!decode_member(jwk, "k", secret, sizeof secret, &size)) {
+        return error_fail(error, FOG_INVALID,
+                          "the key's \"k\" must be at most %d bytes, in base64url with no padding",
+                          TOKEN_SECRET_MAX_BYTES);
+    }
+    return token_key_from_secret((struct bytes){secret, size}, key, error);
 }
 
 static enum fog_status read_public_key(const json_t *jwk, struct token_key *key,

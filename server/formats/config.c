@@ -1,0 +1,169 @@
+#include "formats/config.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "formats/config_section.h"
+
+/* clang-format off */
+#define PEERS    {MEASURE_COUNT, "1", "1000000"}
+#define SIZE     {MEASURE_BYTES, "0", "1024 TiB"}
+#define DELAY    {MEASURE_MILLISECONDS, "0", "36500 d"}
+#define LIFE     {MEASURE_MILLISECONDS, "1 ms", "36500 d"}
+#define CELLS    {MEASURE_COUNT, "1e4", "1e15"}
+/* clang-format on */
+
+#define FIELD(member) offsetof(struct server_config, member)
+static const struct config_key server_keys[] = {
+    {"realm", setting_read_name, FIELD(realm), NULL, {0}},
+    {"data", setting_read_path, FIELD(data), NULL, {0}},
+    {"listen", setting_read_address, FIELD(listen), "127.0.0.1:7460", {0}},
+    {"http", setting_read_address, FIELD(http), "127.0.0.1:7461", {0}},
+    {"max_peers", setting_read_int64, FIELD(max_peers), "16384", PEERS},
+    {"cache_size", setting_read_int64, FIELD(cache_bytes), "2 GiB", SIZE},
+    {"unload_after", setting_read_int64, FIELD(unload_after_ms), "5 min", DELAY},
+    {"checkpoint_after", setting_read_int64, FIELD(checkpoint_after_ms), "30 s", DELAY},
+    {"replay_limit", setting_read_int64, FIELD(replay_limit_cells), "6e9", CELLS},
+    {"stream_expiry", setting_read_int64, FIELD(stream_expiry_ms), "7 d", LIFE},
+    {0},
+};
+
+static enum fog_status read_server(struct config_draft *draft, const struct ini_section *section,
+                                   struct fog_error *error)
+{
+    return config_keys_apply(server_keys, &draft->file, section, &draft->config->server, error);
+}
+
+/* Read in this order, whatever the file's, so a kind may rely on those above it. */
+static const struct section_kind {
+    const char *name;
+    section_reader *read;
+    size_t most; /* A kind that may repeat has names. */
+} kinds[] = {
+    {"server", read_server, 1},
+    {"cartography", config_read_cartography, 1},
+    {"scene", config_read_scene, LIMIT_SCENES},
+    {"token_key", config_read_token_key, LIMIT_KEYS},
+};
+
+static enum fog_status check_kind(const struct ini_section *section, struct fog_error *error)
+{
+    const char *guess = NULL;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (strcasecmp(section->kind, kinds[i].name) == 0) {
+            return FOG_OK;
+        }
+        guess = text_resembles(section->kind, kinds[i].name) ? kinds[i].name : guess;
+    }
+    if (guess != NULL) {
+        return error_fail(error, FOG_INVALID, "%.60s is not a kind of section; did you mean %s?",
+                          section->kind, guess);
+    }
+    return error_fail(error, FOG_INVALID,
+                      "\"%.60s\" is not a kind of section; those are [server], [cartography], "
+                      "[scene NAME] and [token_key NAME]",
+                      section->kind);
+}
+
+/* `earlier` are the sections of this kind that came before. */
+static enum fog_status check_heading(const struct section_kind *kind,
+                                     const struct ini_section *section,
+                                     const struct ini_section *const *earlier, size_t earlier_count,
+                                     struct fog_error *error)
+{
+    const bool has_name = section->name[0] != '\0';
+    if (has_name != (kind->most > 1)) {
+        return error_fail(error, FOG_INVALID, "this heading must be [%s%s]", kind->name,
+                          has_name ? "" : " NAME");
+    }
+    for (size_t i = 0; i < earlier_count; i++) {
+        if (strcmp(earlier[i]->name, section->name) == 0) {
+            return error_fail(error, FOG_INVALID, "[%s%s%s] is already on line %d; %s", kind->name,
+                              has_name ? " " : "", section->name, earlier[i]->line,
+                              has_name ? "rename or remove one" : "merge the two");
+        }
+    }
+    if (earlier_count == kind->most) {
+        return error_fail(error, FOG_OVER_LIMIT, "the limit is %zu %s sections", kind->most,
+                          kind->name);
+    }
+    return has_name ? text_check_name(section->name, "name", error) : FOG_OK;
+}
+
+static enum fog_status read_kind(struct config_draft *draft, const struct section_kind *kind,
+                                 struct fog_error *error)
+{
+    ARRAY(const struct ini_section *) earlier = {0};
+    enum fog_status status = FOG_OK;
+    for (size_t i = 0; i < draft->file.sections.count && status == FOG_OK; i++) {
+        const struct ini_section *section = &draft->file.sections.items[i];
+        if (strcasecmp(section->kind, kind->name) != 0) {
+            continue;
+        }
+        status = check_heading(kind, section, earlier.items, earlier.count, error);
+        status = ini_file_locate(&draft->file, section->line, status, error);
+        if (status == FOG_OK) {
+            status = kind->read(draft, section, error);
+        }
+        if (status == FOG_OK && !ARRAY_PUSH(&earlier, section)) {
+            status = error_no_memory(error);
+        }
+    }
+    free(earlier.items);
+    return status;
+}
+
+static enum fog_status read_file(struct config_draft *draft, const char *path,
+                                 struct fog_error *error)
+{
+    enum fog_status status = ini_file_read(&draft->file, path, error);
+    for (size_t i = 0; i < draft->file.sections.count && status == FOG_OK; i++) {
+        const struct ini_section *section = &draft->file.sections.items[i];
+        status = ini_file_locate(&draft->file, section->line, check_kind(section, error), error);
+    }
+    for (size_t i = 0; i < COUNT_OF(kinds) && status == FOG_OK; i++) {
+        status = read_kind(draft, &kinds[i], error);
+    }
+    if (status == FOG_OK && draft->config->scenes.count == 0) {
+        return error_fail(error, FOG_INVALID,
+                          "%s has no scene; add a [scene NAME] section with a width and a depth",
+                          path);
+    }
+    return status;
+}
+
+static enum fog_status read_demo(struct config_draft *draft, struct fog_error *error)
+{
+    struct ini_entry entries[] = {
+        {"min_x", "-1000", 0},
+        {"min_z", "-1000", 0},
+        {"width", "2000", 0},
+        {"depth", "2000", 0},
+    };
+    const struct ini_section demo = {"scene", "demo", 0, {entries, COUNT_OF(entries), 0}};
+    return config_read_scene(draft, &demo, error);
+}
+
+enum fog_status config_load(struct config *config, const char *path, struct fog_error *error)
+{
+    *config = (struct config){0};
+    struct config_draft draft = {.config = config};
+    config_keys_reset(server_keys, &config->server);
+    config_reset_cartography(&draft.cartography);
+    const enum fog_status status =
+        path == NULL ? read_demo(&draft, error) : read_file(&draft, path, error);
+    config->tiers = draft.cartography.tiers;
+    ini_file_free(&draft.file);
+    if (status != FOG_OK) {
+        config_free(config);
+    }
+    return status;
+}
+
+void config_free(struct config *config)
+{
+    free(config->scenes.items);
+    free(config->token_keys.items);
+    *config = (struct config){0};
+}

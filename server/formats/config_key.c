@@ -1,0 +1,167 @@
+#include "formats/config_key.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "formats/config.h"
+
+enum fog_status setting_read_double(const struct setting *setting, struct fog_error *error)
+{
+    return number_parse(setting->text, setting->range, setting->field, error);
+}
+
+enum fog_status setting_read_int64(const struct setting *setting, struct fog_error *error)
+{
+    double number;
+    const enum fog_status status = number_parse(setting->text, setting->range, &number, error);
+    if (status == FOG_OK) {
+        *(int64_t *)setting->field = llround(number);
+    }
+    return status;
+}
+
+enum fog_status setting_read_float(const struct setting *setting, struct fog_error *error)
+{
+    double number;
+    const enum fog_status status = number_parse(setting->text, setting->range, &number, error);
+    if (status == FOG_OK) {
+        *(float *)setting->field = (float)number;
+    }
+    return status;
+}
+
+enum fog_status setting_read_bool(const struct setting *setting, struct fog_error *error)
+{
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(setting->text, words[i]) == 0) {
+            *(bool *)setting->field = i % 2 == 1;
+            return FOG_OK;
+        }
+    }
+    return error_fail(error, FOG_INVALID, "\"%.60s\" is not yes or no", setting->text);
+}
+
+enum fog_status setting_read_name(const struct setting *setting, struct fog_error *error)
+{
+    text_copy(setting->field, NAME_SIZE, setting->text);
+    return text_check_name(setting->text, "name", error);
+}
+
+enum fog_status setting_read_path(const struct setting *setting, struct fog_error *error)
+{
+    const char *slash = strrchr(setting->config_path, '/');
+    const bool needs_folder = setting->text[0] != '/' && slash != NULL;
+    const int folder_size = needs_folder ? (int)(slash + 1 - setting->config_path) : 0;
+    if (snprintf(setting->field, CONFIG_PATH_SIZE, "%.*s%s", folder_size, setting->config_path,
+                 setting->text) >= CONFIG_PATH_SIZE) {
+        return error_fail(error, FOG_OVER_LIMIT, "the path is past the limit of %d bytes",
+                          CONFIG_PATH_SIZE - 1);
+    }
+    return FOG_OK;
+}
+
+enum fog_status setting_read_address(const struct setting *setting, struct fog_error *error)
+{
+    const bool is_off = strcasecmp(setting->text, "off") == 0;
+    text_copy(setting->field, CONFIG_ADDRESS_SIZE, is_off ? "off" : setting->text);
+    struct config_address address;
+    return is_off ? FOG_OK : config_split_address(setting->text, &address, error);
+}
+
+static const struct config_key *find_key(const struct config_key *keys, const char *name)
+{
+    while (keys->name != NULL && strcasecmp(keys->name, name) != 0) {
+        keys++;
+    }
+    return keys->name == NULL ? NULL : keys;
+}
+
+static enum fog_status read_key(const struct config_key *key, const char *text,
+                                const char *config_path, void *target, struct fog_error *error)
+{
+    const struct setting setting = {text, (char *)target + key->offset, &key->range, config_path};
+    const enum fog_status status = key->read(&setting, error);
+    if (status != FOG_OK) {
+        error_prefix(error, "%s: ", key->name);
+    }
+    return status;
+}
+
+void config_keys_reset(const struct config_key *keys, void *target)
+{
+    for (const struct config_key *key = keys; key->name != NULL; key++) {
+        const bool is_valid =
+            key->fallback == NULL || read_key(key, key->fallback, "", target, NULL) == FOG_OK;
+        assert(is_valid);
+        (void)is_valid;
+    }
+}
+
+/* Of min_x and min_z, "minz" is nearer the one that ends as it does. NULL if none is near. */
+static const char *guess_key(const struct config_key *keys, const char *typed)
+{
+    const size_t size = strlen(typed);
+    const char *guess = NULL;
+    for (const struct config_key *key = keys; key->name != NULL && size > 0; key++) {
+        const bool is_part = size >= 4 && strcasestr(key->name, typed) != NULL;
+        const bool ends_alike = strcasecmp(strchr(key->name, '\0') - 1, typed + size - 1) == 0;
+        if ((is_part || text_resembles(typed, key->name)) && (guess == NULL || ends_alike)) {
+            guess = key->name;
+        }
+    }
+    return guess;
+}
+
+static enum fog_status fail_unknown(const struct config_key *keys, const char *kind,
+                                    const char *typed, struct fog_error *error)
+{
+    const char *guess = guess_key(keys, typed);
+    if (guess != NULL) {
+        return error_fail(error, FOG_INVALID, "%.60s is not a %s key; did you mean %s?", typed,
+                          kind, guess);
+    }
+    char names[sizeof error->message] = "";
+    for (const struct config_key *key = keys; key->name != NULL; key++) {
+        const size_t size = strlen(names);
+        snprintf(names + size, sizeof names - size, "%s%s", size > 0 ? ", " : "", key->name);
+    }
+    return error_fail(error, FOG_INVALID, "%.60s is not a %s key; those are %s", typed, kind,
+                      names);
+}
+
+static enum fog_status apply_entry(const struct config_key *keys, const struct ini_file *file,
+                                   const struct ini_section *section, const struct ini_entry *entry,
+                                   void *target, struct fog_error *error)
+{
+    const struct config_key *key = find_key(keys, entry->key);
+    if (key == NULL) {
+        return fail_unknown(keys, section->kind, entry->key, error);
+    }
+    const struct ini_entry *first = ini_section_find(section, entry->key);
+    if (first != entry) {
+        return error_fail(error, FOG_INVALID, "%s is already set on line %d; keep one of them",
+                          key->name, first->line);
+    }
+    if (entry->value[0] == '\0') {
+        return error_fail(error, FOG_INVALID, "%s has no value; give it one or remove the line",
+                          key->name);
+    }
+    return read_key(key, entry->value, file->path, target, error);
+}
+
+enum fog_status config_keys_apply(const struct config_key *keys, const struct ini_file *file,
+                                  const struct ini_section *section, void *target,
+                                  struct fog_error *error)
+{
+    enum fog_status status = FOG_OK;
+    for (size_t i = 0; i < section->entries.count && status == FOG_OK; i++) {
+        const struct ini_entry *entry = &section->entries.items[i];
+        status = ini_file_locate(file, entry->line,
+                                 apply_entry(keys, file, section, entry, target, error), error);
+    }
+    return status;
+}

@@ -1,0 +1,45 @@
+/* The tables that say which keys a section has, and the readers that they name. */
+#ifndef FOG_FORMATS_CONFIG_KEY_H
+#define FOG_FORMATS_CONFIG_KEY_H
+
+#include "formats/config_number.h"
+#include "formats/ini_file.h"
+
+/* A value on its way into a field. */
+struct setting {
+    const char *text; /* Not empty. */
+    void *field;
+    const struct number_range *range;
+    const char *config_path;
+};
+
+/* Its message need not name the key or the line. */
+typedef enum fog_status setting_reader(const struct setting *setting, struct fog_error *error);
+
+/* One row of a table, which ends with a row of zeros. */
+struct config_key {
+    const char *name;
+    setting_reader *read;
+    size_t offset;
+    const char *fallback; /* Read when the key is absent. NULL leaves the field as it is. */
+    struct number_range range;
+};
+
+setting_reader setting_read_int64;
+setting_reader setting_read_float;
+setting_reader setting_read_double;
+setting_reader setting_read_bool;
+setting_reader setting_read_name;    /* char[NAME_SIZE] */
+setting_reader setting_read_path;    /* char[CONFIG_PATH_SIZE], from the config's folder */
+setting_reader setting_read_address; /* char[CONFIG_ADDRESS_SIZE]: HOST:PORT or "off" */
+
+/* Fills the struct that the table describes with its fallbacks. */
+void config_keys_reset(const struct config_key *keys, void *target);
+
+/* Lays the section's entries over the struct. Refuses unknown and repeated keys. */
+FOG_MUST_USE enum fog_status config_keys_apply(const struct config_key *keys,
+                                               const struct ini_file *file,
+                                               const struct ini_section *section, void *target,
+                                               struct fog_error *error);
+
+#endif

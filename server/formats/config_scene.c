@@ -1,0 +1,198 @@
+/* [cartography] and [scene NAME]: the numbers that designers set. */
+#include <math.h>
+#include <strings.h>
+
+#include "formats/config_section.h"
+
+/* clang-format off */
+#define PLACE      {MEASURE_METRES, "-1e9", "1e9"}
+#define LENGTH     {MEASURE_METRES, "0.001", "1e9"}
+#define SPEED      {MEASURE_METRES_A_SECOND, "0.001", "1e9"}
+#define GAP        {MEASURE_MILLISECONDS, "1 ms", "365 d"}
+#define AWARD_AREA {MEASURE_SQUARE_METRES, "1", "1e18"}
+#define AWARD_XP   {MEASURE_XP, "0", "1e9"}
+#define TOTAL_XP   {MEASURE_XP, "0", "1e15"}
+/* clang-format on */
+
+/* Exact in JSON, and LIMIT_SCENES times as much still fits in 64 bits. */
+static const double most_scene_xp = 1e15;
+
+static enum fog_status read_tier_xp(const struct setting *setting, struct fog_error *error)
+{
+    int64_t *xp = setting->field;
+    double numbers[TIER_COUNT];
+    size_t count;
+    const enum fog_status status = number_parse_list(setting->text, setting->range, TIER_COUNT,
+                                                     TIER_COUNT, numbers, &count, error);
+    for (size_t i = 0; i < count && status == FOG_OK; i++) {
+        xp[i] = (int64_t)numbers[i];
+        if (i == 0 ? xp[i] != 0 : xp[i] <= xp[i - 1]) {
+            return error_fail(error, FOG_INVALID, "the numbers must start at 0 and rise");
+        }
+    }
+    return status;
+}
+
+static enum fog_status read_tier_radius(const struct setting *setting, struct fog_error *error)
+{
+    float *radius = setting->field;
+    double numbers[TIER_COUNT];
+    size_t count;
+    const enum fog_status status = number_parse_list(setting->text, setting->range, TIER_COUNT,
+                                                     TIER_COUNT, numbers, &count, error);
+    for (size_t i = 0; i < count && status == FOG_OK; i++) {
+        radius[i] = (float)numbers[i];
+        if (i > 0 && radius[i] < radius[i - 1]) {
+            return error_fail(error, FOG_INVALID, "%g follows %g, but the radii must not fall",
+                              numbers[i], numbers[i - 1]);
+        }
+    }
+    return status;
+}
+
+static enum fog_status read_ceiling(const struct setting *setting, struct fog_error *error)
+{
+    *(float *)setting->field = INFINITY;
+    return strcasecmp(setting->text, "none") == 0 ? FOG_OK : setting_read_float(setting, error);
+}
+
+static enum fog_status read_floors(const struct setting *setting, struct fog_error *error)
+{
+    struct scene_rules *rules = setting->field;
+    float *heights = rules->floor_heights;
+    double numbers[COUNT_OF(rules->floor_heights)];
+    size_t count = 0;
+    enum fog_status status = FOG_OK;
+    if (strcasecmp(setting->text, "none") != 0) {
+        status = number_parse_list(setting->text, setting->range, 1, COUNT_OF(numbers), numbers,
+                                   &count, error);
+    }
+    for (size_t i = 0; i < count && status == FOG_OK; i++) {
+        heights[i] = (float)numbers[i];
+        if (i > 0 && heights[i] <= heights[i - 1]) {
+            return error_fail(error, FOG_INVALID, "%g follows %g, but the heights must rise",
+                              numbers[i], numbers[i - 1]);
+        }
+    }
+    rules->floor_count = (uint32_t)count + 1;
+    return status;
+}
+
+#define FIELD(member) offsetof(struct cartography, member)
+static const struct config_key cartography_keys[] = {
+    {"award_area", setting_read_double, FIELD(award_area), "10000", AWARD_AREA},
+    {"award_xp", setting_read_int64, FIELD(award_xp), "100", AWARD_XP},
+    {"tier_xp", read_tier_xp, FIELD(tiers.xp), "0, 1000, 5000, 15000, 40000", TOTAL_XP},
+    {"tier_radius", read_tier_radius, FIELD(tiers.radius), "18, 27.25, 36.5, 45.75, 55", LENGTH},
+    {0},
+};
+#undef FIELD
+
+#define FIELD(member) offsetof(struct scene_plan, member)
+static const struct config_key scene_keys[] = {
+    {"min_x", setting_read_float, FIELD(geometry.min_x), "0", PLACE},
+    {"min_z", setting_read_float, FIELD(geometry.min_z), "0", PLACE},
+    {"width", setting_read_float, FIELD(geometry.width), NULL, LENGTH},
+    {"depth", setting_read_float, FIELD(geometry.depth), NULL, LENGTH},
+    {"cell_size", setting_read_float, FIELD(geometry.cell_size), "4", LENGTH},
+    {"sight_radius", setting_read_float, FIELD(rules.sight_radius), NULL, LENGTH},
+    {"award_area", setting_read_double, FIELD(rules.award_area), NULL, AWARD_AREA},
+    {"award_xp", setting_read_int64, FIELD(rules.award_xp), NULL, AWARD_XP},
+    {"sweep", setting_read_bool, FIELD(rules.sweep), "yes", {0}},
+    {"max_speed", setting_read_float, FIELD(rules.max_speed), "60 m/s", SPEED},
+    {"max_gap", setting_read_int64, FIELD(rules.max_gap_ms), "15 s", GAP},
+    {"max_step", setting_read_float, FIELD(rules.max_step), "120 m", LENGTH},
+    {"reveal_ceiling", read_ceiling, FIELD(rules.reveal_ceiling), "none", PLACE},
+    {"floor_heights", read_floors, FIELD(rules), "none", PLACE},
+    {0},
+};
+#undef FIELD
+
+void config_reset_cartography(struct cartography *cartography)
+{
+    config_keys_reset(cartography_keys, cartography);
+}
+
+enum fog_status config_read_cartography(struct config_draft *draft,
+                                        const struct ini_section *section, struct fog_error *error)
+{
+    return config_keys_apply(cartography_keys, &draft->file, section, &draft->cartography, error);
+}
+
+static enum fog_status check_reach(const struct scene_plan *plan, const char *key, float metres,
+                                   int limit_cells, struct fog_error *error)
+{
+    const double limit_metres = (double)plan->geometry.cell_size * limit_cells;
+    if (metres > limit_metres) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "%s of %g m is past the limit of %d cells, which is %g m in scene %s; "
+                          "lower it or raise cell_size",
+                          key, metres, limit_cells, limit_metres, plan->name);
+    }
+    return FOG_OK;
+}
+
+static enum fog_status check_total_xp(const struct scene_plan *plan, struct fog_error *error)
+{
+    const struct scene_rules *rules = &plan->rules;
+    const double area = geometry_area(&plan->geometry, geometry_full_coverage(&plan->geometry));
+    const double xp = area * rules->floor_count / rules->award_area * (double)rules->award_xp;
+    if (xp > most_scene_xp) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "scene %s could pay %.3g XP, and the limit is %g; lower award_xp or "
+                          "raise award_area",
+                          plan->name, xp, most_scene_xp);
+    }
+    return FOG_OK;
+}
+
+/* Checks what no key can show alone. If one key is to blame, names it. */
+static enum fog_status complete_scene(struct scene_plan *plan, const struct tier_rules *tiers,
+                                      const char **key, struct fog_error *error)
+{
+    if (plan->geometry.width == 0 || plan->geometry.depth == 0) {
+        return error_fail(error, FOG_INVALID, "scene %s needs a %s, in metres", plan->name,
+                          plan->geometry.width == 0 ? "width" : "depth");
+    }
+    enum fog_status status = geometry_complete(&plan->geometry, error);
+    if (status != FOG_OK) {
+        error_prefix(error, "scene %s: ", plan->name);
+        return status;
+    }
+    const bool is_fixed = plan->rules.sight_radius > 0;
+    const float radius = is_fixed ? plan->rules.sight_radius : tiers->radius[TIER_COUNT - 1];
+    *key = is_fixed ? "sight_radius" : "tier_radius";
+    status = check_reach(plan, *key, radius, LIMIT_RADIUS_CELLS, error);
+    if (status == FOG_OK) {
+        *key = "max_step";
+        status = check_reach(plan, *key, plan->rules.max_step, LIMIT_STEP_CELLS, error);
+    }
+    if (status == FOG_OK) {
+        *key = "award_xp";
+        status = check_total_xp(plan, error);
+    }
+    return status;
+}
+
+enum fog_status config_read_scene(struct config_draft *draft, const struct ini_section *section,
+                                  struct fog_error *error)
+{
+    struct scene_plan plan = {
+        .rules.award_area = draft->cartography.award_area,
+        .rules.award_xp = draft->cartography.award_xp,
+    };
+    text_copy(plan.name, sizeof plan.name, section->name);
+    config_keys_reset(scene_keys, &plan);
+    enum fog_status status = config_keys_apply(scene_keys, &draft->file, section, &plan, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    const char *key = NULL;
+    status = complete_scene(&plan, &draft->cartography.tiers, &key, error);
+    if (status != FOG_OK) {
+        const struct ini_entry *entry = key == NULL ? NULL : ini_section_find(section, key);
+        return ini_file_locate(&draft->file, entry == NULL ? section->line : entry->line, status,
+                               error);
+    }
+    return ARRAY_PUSH(&draft->config->scenes, plan) ? FOG_OK : error_no_memory(error);
+}

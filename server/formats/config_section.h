@@ -1,0 +1,32 @@
+/* The readers of each kind of section. To add a kind, list it in config.c. */
+#ifndef FOG_FORMATS_CONFIG_SECTION_H
+#define FOG_FORMATS_CONFIG_SECTION_H
+
+#include "formats/config.h"
+#include "formats/config_key.h"
+
+/* [cartography], whose pace is each scene's unless the scene sets its own. */
+struct cartography {
+    double award_area;
+    int64_t award_xp;
+    struct tier_rules tiers;
+};
+
+/* A config while it is being read. */
+struct config_draft {
+    struct config *config;
+    struct ini_file file;
+    struct cartography cartography;
+};
+
+/* Its message names the file and the line. */
+typedef enum fog_status section_reader(struct config_draft *draft,
+                                       const struct ini_section *section, struct fog_error *error);
+
+section_reader config_read_cartography;
+section_reader config_read_scene;
+section_reader config_read_token_key;
+
+void config_reset_cartography(struct cartography *cartography);
+
+#endif
