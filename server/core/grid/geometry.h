@@ -46,6 +46,9 @@ bool geometry_equal(const struct geometry *a, const struct geometry *b);
 /* False off the grid. */
 bool geometry_find_cell(const struct geometry *geometry, float x, float z, struct cell *cell);
 
+/* Every cell. */
+struct cell_rect geometry_rect(const struct geometry *geometry);
+
 /* The coverage of a wholly explored grid. */
 uint64_t geometry_full_coverage(const struct geometry *geometry);
 
@@ -55,5 +58,9 @@ double geometry_area(const struct geometry *geometry, uint64_t coverage);
 /* From 0 to 1. */
 float cell_explored(uint8_t fog);
 bool cell_is_discovered(uint8_t fog);
+
+/* The least rectangle that holds both, and the greatest that both hold. */
+struct cell_rect cell_rect_union(struct cell_rect a, struct cell_rect b);
+struct cell_rect cell_rect_intersection(struct cell_rect a, struct cell_rect b);
 
 #endif

@@ -1,8 +1,8 @@
 /*
- * One plane of fog, held as sparse tiles.
+ * One plane of fog, held sparsely.
  *
- * A missing tile is all fog and a wholly explored one holds no cells, so memory follows the edge of
- * the ground walked. Each change carries a stamp that never falls, by which its tiles can be found
+ * Ground that is all fog or wholly explored holds no cells, so memory follows the edge of the
+ * ground walked. Each change carries a stamp that never falls, by which its tiles can be found
  * again. A grid takes no locks and shares nothing mutable, so one thread may build it for another.
  */
 #ifndef FOG_GRID_GRID_H

@@ -2,6 +2,8 @@
 #ifndef FOG_GRID_KERNEL_H
 #define FOG_GRID_KERNEL_H
 
+#include <stddef.h>
+
 #include "base/error.h"
 
 struct kernel;
@@ -9,6 +11,9 @@ struct kernel;
 /* The kernel of that name or, given NULL or "", this CPU's fastest. Fails if it cannot run here. */
 FOG_MUST_USE enum fog_status kernel_choose(const char *name, const struct kernel **kernel,
                                            struct fog_error *error);
+
+/* Counts through the kernels that run here, from the fastest to the scalar one. Then NULL. */
+const struct kernel *kernel_available(size_t index);
 
 const char *kernel_name(const struct kernel *kernel);
 

@@ -18,6 +18,17 @@ struct tiles {
     ARRAY(uint32_t) clear_runs; /* Rising pairs of a first number and a count: wholly explored. */
 };
 
+/* The tiles along a side of this many cells. */
+static inline uint32_t tiles_along(uint32_t cells)
+{
+    return (cells + TILE_SIDE - 1) / TILE_SIDE;
+}
+
+static inline uint32_t tiles_in_grid(const struct geometry *geometry)
+{
+    return tiles_along(geometry->cells_x) * tiles_along(geometry->cells_z);
+}
+
 /* Fills empty `tiles` with those whose stamp is at least `since`. With 0, that is all of them. */
 FOG_MUST_USE enum fog_status tiles_copy(struct tiles *tiles, const struct grid *grid,
                                         uint64_t since);
@@ -26,7 +37,10 @@ FOG_MUST_USE enum fog_status tiles_copy(struct tiles *tiles, const struct grid *
 FOG_MUST_USE enum fog_status tiles_check(const struct tiles *tiles, const struct geometry *geometry,
                                          struct fog_error *error);
 
-/* Lowers the grid to checked tiles, and widens `changed` to hold every cell that fell. */
+/*
+ * Lowers the grid to checked tiles, and widens `changed` to hold every cell that fell. If memory
+ * runs out, some tiles have been merged; merging them again does no harm.
+ */
 FOG_MUST_USE enum fog_status tiles_merge(const struct tiles *tiles, struct grid *grid,
                                          uint64_t stamp, struct cell_rect *changed);
 
