@@ -26,7 +26,11 @@ static bool encode(png_structp png, png_infop info, FILE *file, const struct png
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_write_info(png, info);
     for (uint32_t row = 0; row < rows->height; row++) {
-        png_write_row(png, (png_const_bytep)rows->get(rows->context, row));
+        const struct pixel *pixels = rows->get(rows->context, row, png_get_error_ptr(png));
+        if (pixels == NULL) {
+            return false;
+        }
+        png_write_row(png, (png_const_bytep)pixels);
     }
     png_write_end(png, NULL);
     return true;

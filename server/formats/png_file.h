@@ -10,8 +10,8 @@
 struct png_rows {
     uint32_t width;
     uint32_t height;
-    /* Lends a row until the next call. They are asked for in order, and row 0 is the top. */
-    const struct pixel *(*get)(void *context, uint32_t row);
+    /* Lends a row until the next call, or fails with NULL. Row 0 is the top. */
+    const struct pixel *(*get)(void *context, uint32_t row, struct fog_error *error);
     void *context;
 };
 

@@ -1,0 +1,147 @@
+/*
+ * fogctl's commands and options. Parsing, checking and help all follow the tables in command.c, so
+ * a new command is a row there and a function.
+ */
+#ifndef FOGCTL_COMMAND_H
+#define FOGCTL_COMMAND_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/array.h"
+#include "base/error.h"
+
+enum option_id {
+    OPTION_NONE,
+    /* Every command takes these. */
+    OPTION_DATA,
+    OPTION_CONNECT,
+    OPTION_TOKEN_FILE,
+    OPTION_JSON,
+    OPTION_HELP,
+    OPTION_VERSION,
+
+    OPTION_FIRST_PARTICULAR,
+    OPTION_ALL = OPTION_FIRST_PARTICULAR,
+    OPTION_CHARACTER,
+    OPTION_DATES,
+    OPTION_DECIMAL,
+    OPTION_FLOOR,
+    OPTION_FORMAT,
+    OPTION_INSTANCE,
+    OPTION_KEY,
+    OPTION_LIFE,
+    OPTION_LIMIT,
+    OPTION_OUTPUT,
+    OPTION_ROLE,
+    OPTION_SCENE,
+    OPTION_SUBJECT,
+    OPTION_X,
+    OPTION_Z,
+    OPTION_COUNT,
+};
+
+enum value_kind {
+    VALUE_NONE,
+    VALUE_TEXT,
+    VALUE_NAME,
+    VALUE_INTEGER,
+    VALUE_NUMBER,
+    VALUE_DURATION,
+    VALUE_CHOICE,
+    VALUE_KEY,
+};
+
+struct option_spec {
+    const char *name;
+    enum value_kind kind;
+    const char *placeholder;
+    const char *help;
+    char letter;
+    int64_t least; /* Of an integer. */
+    int64_t most;
+    const char *const *choices; /* Up to a NULL. */
+};
+
+/* Zero for an option that was not given. */
+struct option_value {
+    const char *text;
+    int64_t integer; /* Also a duration in milliseconds, or the place of a choice. */
+    double number;
+    uint8_t key[32];
+};
+
+enum operand_kind {
+    OPERAND_NONE,
+    OPERAND_FILE,
+    OPERAND_COMMAND,
+    OPERAND_CHARACTER, /* Its value is that of OPTION_CHARACTER. */
+};
+
+/* What the user asked for. Borrows from argv. */
+struct invocation {
+    const struct command *command;
+    const char *operand;
+    struct option_value options[OPTION_COUNT];
+    ARRAY(const char *) repeats; /* Each value of the command's `repeatable` option. */
+};
+
+typedef enum fog_status command_function(const struct invocation *invocation,
+                                         struct fog_error *error);
+
+enum {
+    COMMAND_MAX_OPTIONS = 12
+};
+
+struct command {
+    const char *name;
+    command_function *run;
+    const char *summary;
+    const char *details; /* May be NULL. */
+    enum operand_kind operand;
+    bool may_omit_operand;
+    enum option_id required[COMMAND_MAX_OPTIONS]; /* Both lists end at OPTION_NONE. */
+    enum option_id optional[COMMAND_MAX_OPTIONS];
+    enum option_id repeatable;
+};
+
+extern const struct option_spec option_specs[OPTION_COUNT];
+extern const struct command commands[]; /* Up to one with no name. */
+
+/* In the order of the options' choices. */
+enum export_format {
+    EXPORT_RAW,
+    EXPORT_SNAPSHOT,
+    EXPORT_TEXTURE,
+    EXPORT_PICTURE,
+};
+
+enum {
+    DATES_DAY_FIRST = 0,
+    DECIMAL_POINT = 0,
+};
+
+command_function command_at, command_awards, command_export, command_help, command_ingest,
+    command_scenes, command_show, command_status, command_token, command_top, command_verify;
+
+FOG_MUST_USE enum fog_status command_find(const char *name, const struct command **command,
+                                          struct fog_error *error);
+
+/* Any failure is wrong usage. The caller frees `repeats` either way. */
+FOG_MUST_USE enum fog_status invocation_parse(struct invocation *invocation, int argc, char **argv,
+                                              struct fog_error *error);
+
+static inline bool invocation_has(const struct invocation *invocation, enum option_id option)
+{
+    return invocation->options[option].text != NULL;
+}
+
+/* `label` names the option or operand in errors. */
+FOG_MUST_USE enum fog_status option_parse(const struct option_spec *spec, const char *label,
+                                          const char *text, struct option_value *value,
+                                          struct fog_error *error);
+
+/* Lists the choices, as "a, b or c". */
+void option_list_choices(const struct option_spec *spec, char *list, size_t size);
+
+#endif

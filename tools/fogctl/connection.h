@@ -1,0 +1,43 @@
+/* fogctl's line to the daemon: the admin socket, or the network with a token. */
+#ifndef FOGCTL_CONNECTION_H
+#define FOGCTL_CONNECTION_H
+
+#include <fog.h>
+#include <jansson.h>
+
+#include "fogctl/command.h"
+
+enum {
+    CONNECTION_PATIENCE_MS = 60 * 1000 /* For a daemon that is silent, or restarting. */
+};
+
+struct connection {
+    struct fog_client *client;
+    struct fog_socket *socket;
+};
+
+/* Returns once the daemon has welcomed us. `stream` may be NULL. On failure nothing is open. */
+FOG_MUST_USE enum fog_status connection_open(struct connection *connection,
+                                             const struct invocation *invocation,
+                                             const char *stream, struct fog_error *error);
+void connection_close(struct connection *connection);
+
+/* Waits for something to happen. Fails once the deadline, on connection_now_ms, has passed. */
+FOG_MUST_USE enum fog_status connection_wait(struct connection *connection, int64_t deadline_ms,
+                                             struct fog_error *error);
+int64_t connection_now_ms(void);
+
+/* Takes over `arguments`, where NULL means that memory ran out. The caller frees the answer. */
+FOG_MUST_USE enum fog_status connection_call(struct connection *connection, const char *name,
+                                             json_t *arguments, json_t **answer,
+                                             struct fog_error *error);
+
+/* The same, on a connection of its own. */
+FOG_MUST_USE enum fog_status connection_call_once(const struct invocation *invocation,
+                                                  const char *name, json_t *arguments,
+                                                  json_t **answer, struct fog_error *error);
+
+/* The character as a call takes it, or NULL if none was named. */
+json_t *connection_character(const struct invocation *invocation);
+
+#endif

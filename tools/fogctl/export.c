@@ -1,0 +1,180 @@
+/* Fetches a map as a verified snapshot, and writes it out a row at a time. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "fogctl/connection.h"
+#include "fogctl/output.h"
+#include "fogctl/print.h"
+#include "formats/png_file.h"
+
+enum {
+    PICTURE_SIDE_PIXELS = 1024 /* Smaller maps are enlarged towards this. */
+};
+
+struct exporter {
+    const struct fog_event *snapshot;
+    const struct fog_map_info *info;
+    struct output output;
+    const struct shading *shading;
+    uint32_t scale;
+    uint8_t cells[LIMIT_SCENE_SIDE_CELLS]; /* One row of each. */
+    struct pixel *pixels;
+};
+
+/* The event lasts until the connection is next used. */
+static enum fog_status fetch(struct connection *connection, const struct invocation *invocation,
+                             const struct fog_event **snapshot, struct fog_error *error)
+{
+    /* A subscription would answer a mistyped id with a map that is all fog. */
+    json_t *character = NULL;
+    enum fog_status status = connection_call(
+        connection, "show", json_pack("{s:o}", "character", connection_character(invocation)),
+        &character, error);
+    json_decref(character);
+
+    const struct fog_map_options options = {
+        .size = sizeof options,
+        .character = invocation->options[OPTION_CHARACTER].integer,
+        .scene = invocation->options[OPTION_SCENE].text,
+        .floor = (uint32_t)invocation->options[OPTION_FLOOR].integer,
+        .flags = FOG_ONCE,
+    };
+    struct fog_map *map;
+    if (status == FOG_OK) {
+        status = fog_subscribe(connection->client, &options, &map, error);
+    }
+    const int64_t deadline_ms = connection_now_ms() + CONNECTION_PATIENCE_MS;
+    while (status == FOG_OK) {
+        const struct fog_event *event = fog_next_event(connection->client);
+        if (event == NULL) {
+            status = connection_wait(connection, deadline_ms, error);
+        } else if (event->type == FOG_EVENT_MAP_REFUSED || event->type == FOG_EVENT_MAP_ENDED) {
+            status = error_fail(error, event->status, "%s", event->message);
+        } else if (event->type == FOG_EVENT_SNAPSHOT) {
+            *snapshot = event;
+            break;
+        }
+    }
+    return status;
+}
+
+static enum fog_status copy_row(struct exporter *exporter, uint32_t z, struct fog_error *error)
+{
+    const struct fog_rect row = {.z = z, .width = exporter->info->cells_x, .depth = 1};
+    const enum fog_status status = output_check(&exporter->output, error);
+    return status != FOG_OK ? status
+                            : fog_map_copy_cells(exporter->snapshot->map, &row, exporter->cells,
+                                                 row.width, error);
+}
+
+static enum fog_status write_raw(struct exporter *exporter, struct fog_error *error)
+{
+    for (uint32_t z = 0; z < exporter->info->cells_z; z++) {
+        const enum fog_status status = copy_row(exporter, z, error);
+        if (status != FOG_OK) {
+            return status;
+        }
+        fwrite(exporter->cells, 1, exporter->info->cells_x, exporter->output.file);
+    }
+    return FOG_OK;
+}
+
+static const struct pixel *draw_row(void *context, uint32_t row, struct fog_error *error)
+{
+    struct exporter *exporter = context;
+    if (copy_row(exporter, exporter->info->cells_z - 1 - row / exporter->scale, error) != FOG_OK) {
+        return NULL;
+    }
+    shade_row(exporter->shading, exporter->cells, exporter->info->cells_x, exporter->scale,
+              exporter->pixels);
+    return exporter->pixels;
+}
+
+static enum fog_status write_png(struct exporter *exporter, const struct shading *shading,
+                                 uint32_t scale, struct fog_error *error)
+{
+    const struct png_rows rows = {exporter->info->cells_x * scale, exporter->info->cells_z * scale,
+                                  draw_row, exporter};
+    exporter->shading = shading;
+    exporter->scale = scale;
+    exporter->pixels = calloc(rows.width, sizeof *exporter->pixels);
+    if (exporter->pixels == NULL) {
+        return error_no_memory(error);
+    }
+    const enum fog_status status =
+        png_file_write(exporter->output.file, exporter->output.name, &rows, error);
+    free(exporter->pixels);
+    return status;
+}
+
+static enum fog_status write_format(struct exporter *exporter, enum export_format format,
+                                    struct fog_error *error)
+{
+    const uint32_t longest_side = MAX_OF(exporter->info->cells_x, exporter->info->cells_z);
+    switch (format) {
+    case EXPORT_RAW:
+        return write_raw(exporter, error);
+    case EXPORT_TEXTURE:
+        return write_png(exporter, &shading_texture, 1, error);
+    case EXPORT_PICTURE:
+        return write_png(exporter, &shading_picture, MAX_OF(PICTURE_SIDE_PIXELS / longest_side, 1),
+                         error);
+    case EXPORT_SNAPSHOT:
+        fwrite(exporter->snapshot->data, 1, exporter->snapshot->size, exporter->output.file);
+    }
+    return FOG_OK;
+}
+
+static void print_summary(const struct invocation *invocation, const struct fog_map_info *info)
+{
+    const char *path = invocation->options[OPTION_OUTPUT].text;
+    if (!invocation_has(invocation, OPTION_JSON)) {
+        /* Not on standard output, which the file may be under another name. */
+        fprintf(stderr, "Wrote %s: %" PRIu32 " by %" PRIu32 " cells, %.3g%% explored.\n", path,
+                info->cells_x, info->cells_z, info->explored_fraction * 100);
+        return;
+    }
+    json_t *summary = json_pack(
+        "{s:o?, s:s, s:o, s:s, s:I, s:I, s:I, s:I, s:f}", "file", json_string(path), "format",
+        invocation->options[OPTION_FORMAT].text, "character", connection_character(invocation),
+        "scene", info->scene, "floor", (json_int_t)info->floor, "cells_x",
+        (json_int_t)info->cells_x, "cells_z", (json_int_t)info->cells_z, "coverage",
+        (json_int_t)info->coverage, "explored", info->explored_fraction);
+    print_json(summary);
+    json_decref(summary);
+}
+
+static enum fog_status save(const struct invocation *invocation, const struct fog_event *snapshot,
+                            struct fog_error *error)
+{
+    struct exporter exporter = {.snapshot = snapshot, .info = fog_map_info(snapshot->map)};
+    const struct option_value *options = invocation->options;
+    enum fog_status status = output_open(&exporter.output, options[OPTION_OUTPUT].text, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    status = write_format(&exporter, (enum export_format)options[OPTION_FORMAT].integer, error);
+    const bool is_stdout = exporter.output.file == stdout;
+    status = output_close(&exporter.output, status, error);
+    if (status == FOG_OK && !is_stdout) {
+        print_summary(invocation, exporter.info);
+    }
+    return status;
+}
+
+enum fog_status command_export(const struct invocation *invocation, struct fog_error *error)
+{
+    struct connection connection;
+    enum fog_status status = connection_open(&connection, invocation, NULL, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    const struct fog_event *snapshot = NULL;
+    status = fetch(&connection, invocation, &snapshot, error);
+    if (status == FOG_OK) {
+        status = save(invocation, snapshot, error);
+    }
+    connection_close(&connection);
+    return status;
+}

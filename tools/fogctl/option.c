@@ -1,0 +1,85 @@
+/* Checks an option's text against its kind. */
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "fogctl/command.h"
+#include "formats/config.h"
+
+void option_list_choices(const struct option_spec *spec, char *list, size_t size)
+{
+    size_t used = 0;
+    for (const char *const *choice = spec->choices; *choice != NULL && used < size; choice++) {
+        const char *joint = used == 0 ? "" : choice[1] == NULL ? " or " : ", ";
+        used += (size_t)snprintf(list + used, size - used, "%s%s", joint, *choice);
+    }
+}
+
+static bool parse_choice(const struct option_spec *spec, struct option_value *value)
+{
+    for (value->integer = 0; spec->choices[value->integer] != NULL; value->integer++) {
+        if (strcasecmp(value->text, spec->choices[value->integer]) == 0) {
+            value->text = spec->choices[value->integer];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_key(struct option_value *value)
+{
+    size_t size;
+    return sodium_hex2bin(value->key, sizeof value->key, value->text, strlen(value->text), NULL,
+                          &size, NULL) == 0 &&
+           size == sizeof value->key;
+}
+
+/* Also says what would have been right. */
+static bool parse_kind(const struct option_spec *spec, struct option_value *value, char *wanted,
+                       size_t size)
+{
+    switch (spec->kind) {
+    case VALUE_INTEGER:
+        snprintf(wanted, size, "a whole number from %" PRId64 " to %" PRId64, spec->least,
+                 spec->most);
+        return text_to_int64(value->text, &value->integer) && value->integer >= spec->least &&
+               value->integer <= spec->most;
+    case VALUE_NUMBER:
+        text_copy(wanted, size, "a number such as -12.5");
+        return text_to_double(value->text, &value->number) && fabs(value->number) <= FLT_MAX;
+    case VALUE_DURATION:
+        text_copy(wanted, size, "a length of time such as 90s, 15m, 12h or 30d");
+        return config_parse_duration(value->text, &value->integer, NULL) == FOG_OK &&
+               value->integer > 0;
+    case VALUE_CHOICE:
+        option_list_choices(spec, wanted, size);
+        return parse_choice(spec, value);
+    case VALUE_KEY:
+        text_copy(wanted, size, "the 64 hex digits that \"fogctl status\" prints");
+        return parse_key(value);
+    default:
+        return true;
+    }
+}
+
+enum fog_status option_parse(const struct option_spec *spec, const char *label, const char *text,
+                             struct option_value *value, struct fog_error *error)
+{
+    value->text = text;
+    if (spec->kind != VALUE_NONE && text[0] == '\0') {
+        return error_fail(error, FOG_INVALID, "%s is empty", label);
+    }
+    if (spec->kind == VALUE_NAME) {
+        return text_check_name(text, spec->name, error);
+    }
+    char wanted[128];
+    if (!parse_kind(spec, value, wanted, sizeof wanted)) {
+        return error_fail(error, FOG_INVALID, "%s is \"%.100s\", not %s", label, text, wanted);
+    }
+    return FOG_OK;
+}

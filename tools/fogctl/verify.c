@@ -1,0 +1,129 @@
+/* Checks a snapshot file. An update verifies too, though no mirror would take it by itself. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "fogctl/command.h"
+#include "fogctl/print.h"
+#include "formats/file.h"
+#include "wire/snapshot.h"
+
+static const struct field FIELDS[] = {
+    {"Good signature", "valid", STYLE_TEXT},
+    {"Realm", "realm", STYLE_TEXT},
+    {"Character", "character", STYLE_TEXT},
+    {"Scene", "scene", STYLE_TEXT},
+    {"Floor", "floor", STYLE_NUMBER},
+    {"Taken", "time_ms", STYLE_TIME},
+    {"Epoch", "epoch", STYLE_TEXT},
+    {"Revision", "revision", STYLE_NUMBER},
+    {"Only an update", "is_update", STYLE_TEXT},
+    {"XP", "xp", STYLE_NUMBER},
+    {"Tier", "tier", STYLE_NUMBER},
+    {"Explored", "explored", STYLE_PERCENT},
+    {"Coverage", "coverage", STYLE_NUMBER},
+    {"Walked coverage", "walked_coverage", STYLE_NUMBER},
+    {0},
+};
+
+/* Of the walked plane, and of both together. */
+static enum fog_status measure_coverage(const struct snapshot *snapshot,
+                                        uint64_t coverage[PLANE_COUNT], struct fog_error *error)
+{
+    struct grid *grid = grid_create(&snapshot->geometry);
+    if (grid == NULL) {
+        return error_no_memory(error);
+    }
+    enum fog_status status = FOG_OK;
+    for (size_t plane = 0; status == FOG_OK && plane < PLANE_COUNT; plane++) {
+        status = tiles_merge(&snapshot->planes[plane], grid, 1, &(struct cell_rect){0});
+        coverage[plane] = grid_coverage(grid);
+    }
+    grid_destroy(grid);
+    return status == FOG_OK ? FOG_OK : error_no_memory(error);
+}
+
+static json_t *describe_geometry(const struct geometry *geometry)
+{
+    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:I, s:I}", "min_x", (double)geometry->min_x,
+                     "min_z", (double)geometry->min_z, "width", (double)geometry->width, "depth",
+                     (double)geometry->depth, "cell_size", (double)geometry->cell_size, "cells_x",
+                     (json_int_t)geometry->cells_x, "cells_z", (json_int_t)geometry->cells_z);
+}
+
+static json_t *describe(const struct snapshot *snapshot, const uint64_t coverage[PLANE_COUNT])
+{
+    const uint64_t shown = coverage[PLANE_COUNT - 1];
+    const double full = (double)geometry_full_coverage(&snapshot->geometry);
+    const struct {
+        const char *key;
+        json_t *value;
+    } members[] = {
+        {"valid", json_true()},
+        {"realm", json_string(snapshot->realm)},
+        {"character", json_sprintf("%" PRId64, snapshot->character)},
+        {"scene", json_string(snapshot->scene)},
+        {"floor", json_integer(snapshot->floor)},
+        {"geometry", describe_geometry(&snapshot->geometry)},
+        {"epoch", json_sprintf("%" PRIu64, snapshot->epoch)},
+        {"revision", json_integer((json_int_t)snapshot->revision)},
+        {"is_update", json_boolean(snapshot->is_update)},
+        {"base_revision", json_integer((json_int_t)snapshot->base_revision)},
+        {"time_ms", json_integer(snapshot->time_ms)},
+        {"sample_time_ms", json_integer(snapshot->sample_time_ms)},
+        {"xp", json_integer(snapshot->xp)},
+        {"tier", json_integer(snapshot->tier)},
+        {"coverage", json_integer((json_int_t)shown)},
+        {"walked_coverage", json_integer((json_int_t)coverage[PLANE_WALKED])},
+        {"explored", json_real((double)shown / full)},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        if (json_object_set_new(object, members[i].key, members[i].value) != 0) {
+            json_decref(object);
+            object = NULL;
+        }
+    }
+    return object;
+}
+
+static enum fog_status print_snapshot(const struct snapshot *snapshot, bool is_json,
+                                      struct fog_error *error)
+{
+    uint64_t coverage[PLANE_COUNT];
+    const enum fog_status status = measure_coverage(snapshot, coverage, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    json_t *description = describe(snapshot, coverage);
+    if (description == NULL) {
+        return error_no_memory(error);
+    }
+    if (is_json) {
+        print_json(description);
+    } else {
+        print_fields(FIELDS, description);
+    }
+    json_decref(description);
+    return FOG_OK;
+}
+
+enum fog_status command_verify(const struct invocation *invocation, struct fog_error *error)
+{
+    const char *path = strcmp(invocation->operand, "-") == 0 ? "/dev/stdin" : invocation->operand;
+    struct trusted_keys trusted = {0};
+    trusted_keys_add(&trusted, invocation->options[OPTION_KEY].key);
+    struct buffer contents = {0};
+    enum fog_status status = file_read(path, LIMIT_SNAPSHOT_BYTES, &contents, error);
+    if (status == FOG_OK) {
+        struct snapshot snapshot;
+        status = snapshot_verify(buffer_bytes(&contents), &trusted, &snapshot, error);
+        if (status == FOG_OK) {
+            status = print_snapshot(&snapshot, invocation_has(invocation, OPTION_JSON), error);
+            snapshot_free(&snapshot);
+        } else {
+            error_prefix(error, "%s: ", path);
+        }
+    }
+    buffer_free(&contents);
+    return status;
+}
