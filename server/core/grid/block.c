@@ -114,7 +114,8 @@ static bool is_sound(const struct geometry *geometry, struct cell origin, struct
 enum fog_status block_unpack(struct grid *grid, uint32_t number, struct bytes bytes)
 {
     uint32_t coverage = 0;
-    if (!is_sound(grid->geometry, block_origin(number), bytes, &coverage) ||
+    if (number >= BLOCK_NUMBERS_A_ROW * BLOCK_NUMBERS_A_ROW ||
+        !is_sound(grid->geometry, block_origin(number), bytes, &coverage) ||
         sparse_find(grid, number) != NULL) {
         return FOG_DAMAGED;
     }
