@@ -1,0 +1,70 @@
+/*
+ * The reports that await acknowledgement, oldest first.
+ *
+ * They lie in pages of columns, so that a batch is encoded straight from them and memory follows
+ * the count.
+ */
+#ifndef FOG_CLIENT_BACKLOG_H
+#define FOG_CLIENT_BACKLOG_H
+
+#include "base/error.h"
+#include "base/list.h"
+#include "client/c/fog.h"
+
+enum {
+    BACKLOG_PAGE_REPORTS = 1024,
+};
+
+/* A report's subject is the index of a sample's scene, or one of these. */
+enum {
+    SUBJECT_DROPPED = UINT16_MAX - 2, /* Only between thinning and backlog_compact. */
+    SUBJECT_LEAVE,
+    SUBJECT_CLOSE,
+};
+
+struct backlog_page {
+    struct link link;
+    size_t begin;
+    size_t end;
+    uint64_t report[BACKLOG_PAGE_REPORTS];
+    uint64_t instance[BACKLOG_PAGE_REPORTS];
+    int64_t character[BACKLOG_PAGE_REPORTS];
+    int64_t time_ms[BACKLOG_PAGE_REPORTS];
+    float x[BACKLOG_PAGE_REPORTS];
+    float y[BACKLOG_PAGE_REPORTS];
+    float z[BACKLOG_PAGE_REPORTS];
+    float radius[BACKLOG_PAGE_REPORTS];
+    uint16_t subject[BACKLOG_PAGE_REPORTS];
+    uint8_t flags[BACKLOG_PAGE_REPORTS];
+    bool follows_dropped[BACKLOG_PAGE_REPORTS]; /* Its character's run was thinned just before. */
+};
+
+struct backlog {
+    struct link pages; /* None is empty. */
+    size_t count;
+};
+
+struct backlog_place {
+    struct backlog_page *page; /* NULL past the last report. */
+    size_t at;
+};
+
+void backlog_init(struct backlog *backlog);
+
+/* All or nothing. The samples become the reports from `first_report` on. */
+FOG_MUST_USE enum fog_status backlog_append(struct backlog *backlog, uint16_t subject,
+                                            uint64_t instance, const struct fog_sample *samples,
+                                            size_t count, uint64_t first_report);
+
+/* Forgets the oldest `count`. */
+void backlog_drop(struct backlog *backlog, size_t count);
+
+struct backlog_place backlog_seek(const struct backlog *backlog, size_t index);
+
+/* Moves on by `count`, which reaches at most to the end of the page. */
+void backlog_advance(const struct backlog *backlog, struct backlog_place *place, size_t count);
+
+/* Closes the gaps left by dropped reports among the `count` from `first`, which is not dropped. */
+void backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count);
+
+#endif

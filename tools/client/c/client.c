@@ -1,0 +1,156 @@
+#include "client/c/client.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "base/version.h"
+#include "client/c/options.h"
+
+const char *fog_version(void)
+{
+    return FOG_VERSION;
+}
+
+const char *fog_status_name(enum fog_status status)
+{
+    return error_status_name(status);
+}
+
+void fog_free(void *memory)
+{
+    free(memory);
+}
+
+static enum fog_status configure(struct fog_client *client, const struct fog_options *options,
+                                 struct fog_error *error)
+{
+    client->info = (struct fog_client_info){.realm = "", .server_version = client->server_version};
+    client->timers.dial_at_ms = INT64_MIN;
+    client->fails_fast = (options->flags & FOG_FAIL_FAST) != 0;
+    client->has_pinned_keys = options->key_count > 0;
+    client_events_init(&client->events);
+    client_stream_init(&client->stream, options, &client->info, &client->events);
+    client_subscriptions_init(&client->subscriptions, client->realm, &client->trusted,
+                              &client->events);
+    client_calls_init(&client->calls, &client->events);
+
+    enum fog_status status =
+        client_options_keys(&client->trusted, options->keys, options->key_count, error);
+    if (status == FOG_OK) {
+        randombytes_buf(&client->timers.jitter, sizeof client->timers.jitter);
+        status = client_options_name(client->realm, options->realm, "realm", error);
+    }
+    if (status == FOG_OK) {
+        status = client_options_name(client->stream.name, options->stream, "stream name", error);
+    }
+    return status != FOG_OK ? status
+                            : client_credentials_init(&client->credentials, options, error);
+}
+
+enum fog_status fog_client_create(const struct fog_options *options, struct fog_client **client,
+                                  struct fog_error *error)
+{
+    *client = NULL;
+    struct fog_options known;
+    enum fog_status status = client_options_read(&known, sizeof known, options, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    struct fog_client *created = calloc(1, sizeof *created);
+    if (created == NULL) {
+        return error_no_memory(error);
+    }
+    status = configure(created, &known, error);
+    if (status != FOG_OK) {
+        fog_client_destroy(created);
+        return status;
+    }
+    *client = created;
+    return FOG_OK;
+}
+
+void fog_client_destroy(struct fog_client *client)
+{
+    if (client == NULL) {
+        return;
+    }
+    client_calls_free(&client->calls);
+    client_subscriptions_free(&client->subscriptions);
+    client_stream_free(&client->stream);
+    client_credentials_free(&client->credentials);
+    client_events_free(&client->events);
+    buffer_free(&client->input);
+    buffer_free(&client->output);
+    free(client->keys);
+    free(client);
+}
+
+const struct fog_client_info *fog_client_info(const struct fog_client *client)
+{
+    return &client->info;
+}
+
+const struct fog_event *fog_next_event(struct fog_client *client)
+{
+    return client_events_take(&client->events);
+}
+
+enum fog_status client_check_running(const struct fog_client *client, struct fog_error *error)
+{
+    const struct fog_error *failure = &client->info.failure;
+    return client->info.state != FOG_ENDED
+               ? FOG_OK
+               : error_fail(error, failure->status, "%s", failure->message);
+}
+
+enum fog_status fog_report(struct fog_client *client, const char *scene, uint64_t instance,
+                           const struct fog_sample *samples, size_t count, struct fog_error *error)
+{
+    const enum fog_status status = client_check_running(client, error);
+    return status != FOG_OK
+               ? status
+               : client_stream_report(&client->stream, scene, instance, samples, count, error);
+}
+
+enum fog_status fog_leave(struct fog_client *client, int64_t character, struct fog_error *error)
+{
+    const enum fog_status status = client_check_running(client, error);
+    return status != FOG_OK ? status : client_stream_leave(&client->stream, character, error);
+}
+
+enum fog_status fog_close_stream(struct fog_client *client, struct fog_error *error)
+{
+    const enum fog_status status = client_check_running(client, error);
+    return status != FOG_OK ? status : client_stream_close(&client->stream, error);
+}
+
+enum fog_status fog_subscribe(struct fog_client *client, const struct fog_map_options *options,
+                              struct fog_map **map, struct fog_error *error)
+{
+    *map = NULL;
+    const enum fog_status status = client_check_running(client, error);
+    return status != FOG_OK ? status
+                            : client_subscriptions_add(&client->subscriptions, options, map, error);
+}
+
+void fog_unsubscribe(struct fog_client *client, struct fog_map *map)
+{
+    if (map != NULL && map->has_client) {
+        client_subscriptions_remove(&client->subscriptions, map);
+    }
+}
+
+enum fog_status fog_follow(struct fog_client *client, const char *cursor, struct fog_error *error)
+{
+    const enum fog_status status = client_check_running(client, error);
+    return status != FOG_OK ? status : client_follower_start(&client->follower, cursor, error);
+}
+
+enum fog_status fog_call(struct fog_client *client, const char *name, const char *arguments,
+                         uint32_t *call, struct fog_error *error)
+{
+    const enum fog_status status = client_check_running(client, error);
+    return status != FOG_OK ? status
+                            : client_calls_add(&client->calls, name == NULL ? "" : name,
+                                               arguments == NULL ? "" : arguments, call, error);
+}

@@ -1,0 +1,176 @@
+#include "client/c/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* 80 s of 10,000 characters at 5 Hz: a minute's outage, and the backoff after it. */
+    DEFAULT_QUEUE_REPORTS = 4000000,
+};
+
+void client_stream_init(struct client_stream *stream, const struct fog_options *options,
+                        struct fog_client_info *info, struct client_events *events)
+{
+    *stream = (struct client_stream){
+        .info = info,
+        .events = events,
+        .limit_reports =
+            options->queue_reports > 0 ? options->queue_reports : DEFAULT_QUEUE_REPORTS,
+        .may_thin = (options->flags & FOG_NO_THINNING) == 0,
+        .thinning.max_gap_ms = options->max_gap_ms > 0 ? options->max_gap_ms : 15000,
+        .thinning.max_step = options->max_step > 0 ? options->max_step : 120,
+        .thinning.max_speed = options->max_speed > 0 ? options->max_speed : 60,
+    };
+    backlog_init(&stream->backlog);
+}
+
+static void forget_scenes(struct client_stream *stream)
+{
+    while (stream->scenes.count > 0) {
+        free(stream->scenes.items[--stream->scenes.count]);
+    }
+}
+
+void client_stream_free(struct client_stream *stream)
+{
+    backlog_drop(&stream->backlog, stream->backlog.count);
+    forget_scenes(stream);
+    free(stream->scenes.items);
+}
+
+static enum fog_status add_scene(struct client_stream *stream, const char *scene,
+                                 struct fog_error *error)
+{
+    const enum fog_status status = text_check_name(scene, "scene name", error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    if (stream->scenes.count == LIMIT_SCENES) {
+        if (stream->backlog.count > 0) {
+            return error_fail(error, FOG_OVER_LIMIT,
+                              "\"%s\" is past the limit of %d scene names; tell copies of a scene "
+                              "apart by instance",
+                              scene, LIMIT_SCENES);
+        }
+        forget_scenes(stream);
+    }
+    char *copy = strdup(scene);
+    if (copy == NULL || !ARRAY_PUSH(&stream->scenes, copy)) {
+        free(copy);
+        return error_no_memory(error);
+    }
+    stream->latest_scene = stream->scenes.count - 1;
+    return FOG_OK;
+}
+
+/* Sets latest_scene. Searching on from the last one suits a game that visits its scenes in turn. */
+static enum fog_status choose_scene(struct client_stream *stream, const char *scene,
+                                    struct fog_error *error)
+{
+    for (size_t i = 0; i < stream->scenes.count; i++) {
+        const size_t at = (stream->latest_scene + i) % stream->scenes.count;
+        if (strcmp(stream->scenes.items[at], scene) == 0) {
+            stream->latest_scene = at;
+            return FOG_OK;
+        }
+    }
+    return add_scene(stream, scene, error);
+}
+
+static void thin(struct client_stream *stream, size_t needed)
+{
+    /* Freeing more than is needed spreads the cost over many later reports. */
+    const size_t spare = stream->limit_reports / 64;
+    const size_t dropped =
+        thinning_run(&stream->thinning, &stream->backlog, stream->numbered, needed + spare);
+    stream->info->thinned += dropped;
+    stream->info->queued = stream->backlog.count;
+    if (dropped < needed + spare) {
+        stream->next_thinning_report = stream->info->reported + MAX_OF(spare, 1U);
+    }
+}
+
+static enum fog_status make_room(struct client_stream *stream, size_t count,
+                                 struct fog_error *error)
+{
+    const size_t limit = stream->limit_reports;
+    if (count > limit) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "%zu samples at once are more than the queue's %zu; report fewer at a "
+                          "time, or raise queue_reports",
+                          count, limit);
+    }
+    if (stream->backlog.count > limit - count && stream->may_thin &&
+        stream->info->reported >= stream->next_thinning_report) {
+        thin(stream, stream->backlog.count - (limit - count));
+    }
+    if (stream->backlog.count > limit - count) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "the queue of %zu reports is full; poll until the daemon has "
+                          "acknowledged some, or raise queue_reports",
+                          limit);
+    }
+    return FOG_OK;
+}
+
+static enum fog_status check_usable(const struct client_stream *stream, struct fog_error *error)
+{
+    if (stream->is_closing) {
+        return error_fail(error, FOG_CONFLICT, "the stream is closed; report with a new client");
+    }
+    if (stream->name[0] == '\0') {
+        return error_fail(error, FOG_INVALID, "this client has no stream; name one in its options");
+    }
+    return FOG_OK;
+}
+
+static enum fog_status append(struct client_stream *stream, uint16_t subject, uint64_t instance,
+                              const struct fog_sample *samples, size_t count,
+                              struct fog_error *error)
+{
+    if (backlog_append(&stream->backlog, subject, instance, samples, count,
+                       stream->info->reported + 1) != FOG_OK) {
+        return error_no_memory(error);
+    }
+    stream->info->reported += count;
+    stream->info->queued = stream->backlog.count;
+    return FOG_OK;
+}
+
+enum fog_status client_stream_report(struct client_stream *stream, const char *scene,
+                                     uint64_t instance, const struct fog_sample *samples,
+                                     size_t count, struct fog_error *error)
+{
+    enum fog_status status = check_usable(stream, error);
+    if (status == FOG_OK) {
+        status = choose_scene(stream, scene == NULL ? "" : scene, error);
+    }
+    if (status == FOG_OK) {
+        status = make_room(stream, count, error);
+    }
+    return status != FOG_OK
+               ? status
+               : append(stream, (uint16_t)stream->latest_scene, instance, samples, count, error);
+}
+
+enum fog_status client_stream_leave(struct client_stream *stream, int64_t character,
+                                    struct fog_error *error)
+{
+    enum fog_status status = check_usable(stream, error);
+    if (status == FOG_OK) {
+        status = make_room(stream, 1, error);
+    }
+    const struct fog_sample who = {.character = character};
+    return status != FOG_OK ? status : append(stream, SUBJECT_LEAVE, 0, &who, 1, error);
+}
+
+/* There is only ever one, so it may pass the limit. */
+enum fog_status client_stream_close(struct client_stream *stream, struct fog_error *error)
+{
+    enum fog_status status = check_usable(stream, error);
+    if (status == FOG_OK) {
+        status = append(stream, SUBJECT_CLOSE, 0, &(struct fog_sample){0}, 1, error);
+        stream->is_closing = status == FOG_OK;
+    }
+    return status;
+}
