@@ -146,7 +146,8 @@ static enum fog_status check_list(const char *text, size_t least_count, size_t m
     const size_t tight_commas = count_between_digits(text, ",");
     const bool fits = *count >= least_count && *count <= most_count;
     const bool is_settled = fits && least_count == most_count;
-    if (tight_commas > 0 && !is_settled && (tight_commas == 1 || tight_commas < *count - 1)) {
+    const bool is_plain = tight_commas > 1 && strpbrk(text, " \t;") == NULL;
+    if (tight_commas > 0 && !is_settled && !is_plain) {
         return error_fail(error, FOG_INVALID,
                           "a comma in \"%.100s\" could mark decimals or thousands; write numbers "
                           "as 2.5 and 10000, with a comma and a space between them",
