@@ -28,6 +28,19 @@ char *ini_trim(char *text)
     return text;
 }
 
+/* Text pasted from a web page has no-break spaces, which nobody can tell from plain ones. */
+static char *plain_spaces(char *text)
+{
+    char *to = text;
+    for (const char *from = text; *from != '\0'; to++) {
+        const bool is_no_break = strncmp(from, "\xc2\xa0", 2) == 0;
+        *to = (char)(is_no_break ? ' ' : *from);
+        from += 1 + is_no_break;
+    }
+    *to = '\0';
+    return text;
+}
+
 static bool is_blank_or_comment(const char *text)
 {
     const char first = text[strspn(text, SPACES)];
@@ -150,7 +163,7 @@ static char *give_line(char *out, int capacity, void *context)
     reading->rest += size + (strncmp(line + size, "\r\n", 2) == 0 ? 2 : line[size] != '\0');
     reading->line++;
     line[size] = '\0';
-    line = ini_trim(line);
+    line = ini_trim(plain_spaces(line));
     out[0] = '\0';
     if (line[0] == '[') {
         reading->status = add_section(reading, line);

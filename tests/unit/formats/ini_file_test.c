@@ -33,7 +33,7 @@ START_TEST(every_way_of_typing_a_file_reads_alike)
 {
     static const char *const starts[] = {"", "\xef\xbb\xbf"};
     static const char *const ends[] = {"\n", "\r\n", "\r"};
-    static const char *const gaps[] = {"", " ", "\t", "  \t "};
+    static const char *const gaps[] = {"", " ", "\t", "  \t ", "\xc2\xa0"};
     static const char *const quotes[] = {"", "\"", "'"};
     static const char *const comments[] = {"", " ", " # it's \"x\" = [y]", "\t; z"};
     static const char *const signs[] = {"=", ":"};
