@@ -103,11 +103,13 @@ static size_t exponent_length(const char *text)
 
 bool csv_number_respell(const char *text, struct csv_habits *habits, char plain[CSV_NUMBER_SIZE])
 {
-    if (strlen(text) >= CSV_NUMBER_SIZE) {
+    const size_t size = strlen(text);
+    if (size >= CSV_NUMBER_SIZE) {
         return false;
     }
-    const bool in_brackets = skip(&text, "("); /* An accountant's minus. */
-    if (in_brackets || skip(&text, "-") || skip(&text, "\u2212") || skip(&text, "\u2013")) {
+    /* Accounts write -12 as (12) or 12-. */
+    const char *ending = skip(&text, "(") ? ")" : size > 0 && text[size - 1] == '-' ? "-" : "";
+    if (*ending != '\0' || skip(&text, "-") || skip(&text, "\u2212") || skip(&text, "\u2013")) {
         *plain++ = '-';
     } else {
         skip(&text, "+");
@@ -115,7 +117,7 @@ bool csv_number_respell(const char *text, struct csv_habits *habits, char plain[
     struct mantissa mantissa = {0};
     take_mantissa(&text, &mantissa);
     const size_t exponent = exponent_length(text);
-    if (strcmp(text + exponent, in_brackets ? ")" : "") != 0 ||
+    if (strcmp(text + exponent, ending) != 0 ||
         mantissa.size == mantissa.points + mantissa.commas) {
         return false;
     }

@@ -39,19 +39,25 @@ struct reading {
     struct fog_error *error;
 };
 
+/* "m", "(m)" or "[m]". Any other unit is not passed over, since the values would be misread. */
+static bool is_unit(const char *text, const struct csv_column *column)
+{
+    if (column->unit == NULL) {
+        return false;
+    }
+    const char *closing = *text == '(' ? ")" : *text == '[' ? "]" : "";
+    text += strlen(closing);
+    const size_t size = strlen(column->unit);
+    return strncasecmp(text, column->unit, size) == 0 && strcmp(text + size, closing) == 0;
+}
+
 static bool names_column(const char *cell, const struct csv_column *column)
 {
     if (strncasecmp(cell, column->name, strlen(column->name)) != 0) {
         return false;
     }
     const char *rest = cell + strlen(column->name);
-    rest += strspn(rest, " ");
-    if (column->unit == NULL || (*rest != '(' && *rest != '[')) {
-        return *rest == '\0';
-    }
-    const size_t size = strlen(column->unit);
-    return strncasecmp(rest + 1, column->unit, size) == 0 &&
-           strcmp(rest + 1 + size, *rest == '(' ? ")" : "]") == 0;
+    return *rest == '\0' || (strchr(" _([", *rest) && is_unit(rest + strspn(rest, " _"), column));
 }
 
 static struct header read_header(const struct csv_table *table, const struct csv_row *row)
@@ -174,13 +180,24 @@ static bool is_comment(const struct reading *reading, const struct csv_row *row)
 {
     const char *first = row->cells[0];
     if (first[0] != '#' || row->filled == 1) {
-        return first[0] == '#';
+        return first[0] == '#' || strcmp(first, "```") == 0; /* The end of a pasted block. */
     }
     bool is_wanted = false;
     for (size_t i = 0; i < reading->table->column_count; i++) {
         is_wanted |= reading->header.places[i] == 1;
     }
     return first[1] == ' ' && (is_wanted || row->count < reading->header.width);
+}
+
+static bool is_units_row(const struct csv_table *table, const char *const *cells)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (cells[i] != NULL && cells[i][strspn(cells[i], "-")] != '\0' &&
+            !is_unit(cells[i], &table->columns[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static enum fog_status read_data(const struct reading *reading, const struct csv_row *row)
@@ -197,6 +214,9 @@ static enum fog_status read_data(const struct reading *reading, const struct csv
     for (size_t i = 0; i < reading->table->column_count; i++) {
         const size_t place = reading->header.places[i];
         cells[i] = place == 0 ? NULL : place <= row->count ? row->cells[place - 1] : "";
+    }
+    if (row->line == reading->header.line + 1 && is_units_row(reading->table, cells)) {
+        return FOG_OK;
     }
     return reading->visit(reading->context, cells, row->line, reading->error);
 }

@@ -18,7 +18,7 @@ enum {
 
 struct csv_column {
     const char *name;
-    const char *unit; /* The header may say "x (m)" or "x [m]". NULL for none. */
+    const char *unit; /* Allowed as in "x (m)", or in a row under the header. May be NULL. */
     bool is_required;
 };
 

@@ -28,6 +28,7 @@ START_TEST(plain_spellings_need_no_guess)
         {"1,234E+03", "1.234E+03"},
         {".5", ".5"},
         {"5.", "5."},
+        {"7.5-", "-7.5"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct csv_habits habits = {0};

@@ -43,6 +43,7 @@ START_TEST(files_as_people_save_them_read_like_the_clean_one)
     static const char *const files[] = {
         "time,character,x,z\n0,7,1.5,-2\n1.5,7,1234.5,3\n",
         "\ufeff\"time\",character,x,z\r\n0,7,1.5,-2\r\n1.5,7,1234.5,3",
+        "```csv\ntime_s,character,x,z\ns,-,[m],m\n0,7,1.5,-2\n1.5,7,1234.5,3\n```\n",
         "time,character,x,z\r0,7,1.5,-2\r1.5,7,1234.5,3\r",
         "time;character;x;z\n0;7;1,5;-2\n1,5;7;1.234,5;3\n",
         "time\ty\tcharacter\tx\tz\n0\t\t7\t1.5\t-2\n1.5\t\t7\t1,234.5\t3\n",
@@ -97,6 +98,8 @@ START_TEST(a_file_that_is_no_trace_says_why)
                     "UTF-16");
     ASSERT_CONTAINS(read_text("0,7,1,2\n"), "has no header");
     ASSERT_CONTAINS(read_text("Run\ntime;x;y\n"), "run.csv:2: the header has no z column");
+    ASSERT_CONTAINS(read_text("time (ms),x,z\n"), "the header has no time column");
+    ASSERT_CONTAINS(read_text("time,character,x,z\ns,,cm,cm\n0,7,1,2\n"), "run.csv:2: ");
     ASSERT_CONTAINS(read_text("time,x,z,X\n0,1,2,3\n"), "names x twice");
     ASSERT_CONTAINS(read_text("time,character,x,z\n"), "a header but no rows");
     ASSERT_CONTAINS(read_text("time,x,z\n0,1,2\n"), "--character");
