@@ -1,0 +1,33 @@
+# The C client library, shared and static, and its examples.
+
+LIBFOG_SONAME := libfog.so.0
+LIBFOG_LIBS = $(shell pkg-config --libs libsodium libprotobuf-c zlib) -lm -pthread
+EXAMPLES := $(patsubst tools/client/c/%.c,$(BUILD)/%,$(wildcard tools/client/c/examples/*.c))
+
+programs: $(BUILD)/libfog.so $(BUILD)/libfog.a $(EXAMPLES)
+
+$(BUILD)/obj/core.a: $(CORE_OBJECTS)
+	$(call say,AR) rm -f $@; $(AR) qcs $@ $^
+
+# One object with just the parts of the core that the client uses. Everything but fog_* is made
+# local, so that not even a static link can clash with a game's own names.
+$(BUILD)/obj/libfog.o: $(CLIENT_OBJECTS) $(BUILD)/obj/core.a
+	$(call say,LINK) $(CC) -r -nostdlib -o $@ $^ && objcopy --localize-hidden $@
+
+$(BUILD)/libfog.a: $(BUILD)/obj/libfog.o
+	$(call say,AR) rm -f $@; $(AR) qcs $@ $^
+
+# Never unloaded, since a host lookup's thread may outlive the socket that started it.
+$(BUILD)/$(LIBFOG_SONAME): $(BUILD)/obj/libfog.o
+	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(LIBFOG_SONAME) \
+		-Wl,-z,defs,-z,nodelete,--as-needed -o $@ $< $(LIBFOG_LIBS)
+
+$(BUILD)/libfog.so: $(BUILD)/$(LIBFOG_SONAME)
+	$(call say,LINK) ln -sf $(LIBFOG_SONAME) $@
+
+# Built as a game would be: with the public header and the shared library, and nothing else.
+$(BUILD)/examples/%: tools/client/c/examples/%.c $(BUILD)/include/fog.h $(BUILD)/libfog.so
+	$(call say,CC) $(CC) -std=c11 $(WARNINGS) -I$(BUILD)/include $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
+		-o $@ $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN/..' -lfog -lm
+
+$(BUILD)/tests/system/client_test.run: $(EXAMPLES)
