@@ -1,0 +1,63 @@
+#include "fogload/crowd.h"
+
+#include <time.h>
+
+enum {
+    DEFAULT_CHARACTERS = 1000,
+    DEFAULT_RATE_HZ = 5,
+};
+
+enum fog_status crowd_init(struct crowd *crowd, const struct settings *settings,
+                           const struct geometry *scene, struct fog_error *error)
+{
+    const double rate_hz = settings->rate_hz > 0 ? settings->rate_hz : DEFAULT_RATE_HZ;
+    *crowd = (struct crowd){
+        .characters = (size_t)settings->characters,
+        .first_character = settings->first_character,
+        .start_ms = (int64_t)time(NULL) * 1000,
+        .step_ms = 1000 / rate_hz,
+    };
+    if (settings->trace != NULL) {
+        return replay_open(&crowd->replay, settings->trace, &crowd->characters,
+                           (uint64_t)settings->seed, error);
+    }
+    crowd->characters = crowd->characters > 0 ? crowd->characters : DEFAULT_CHARACTERS;
+    crowd->walk = walk_create(&(struct walk_options){
+        .min_x = scene->min_x,
+        .min_z = scene->min_z,
+        .width = scene->width,
+        .depth = scene->depth,
+        .walkers = crowd->characters,
+        .rate_hz = rate_hz,
+        .seed = (uint64_t)settings->seed,
+    });
+    return crowd->walk == NULL ? error_no_memory(error) : FOG_OK;
+}
+
+void crowd_free(struct crowd *crowd)
+{
+    walk_destroy(crowd->walk);
+    replay_close(crowd->replay);
+}
+
+void crowd_next(struct crowd *crowd, struct fog_sample *samples, size_t count)
+{
+    for (struct fog_sample *sample = samples; sample < samples + count; sample++) {
+        if (crowd->replay != NULL) {
+            *sample = replay_step(crowd->replay, crowd->turn);
+        } else {
+            const struct walk_position position = walk_step(crowd->walk, crowd->turn);
+            *sample = (struct fog_sample){
+                .time_ms = (int64_t)((double)crowd->rounds * crowd->step_ms),
+                .x = position.x,
+                .z = position.z,
+            };
+        }
+        sample->character = crowd->first_character + (int64_t)crowd->turn;
+        sample->time_ms += crowd->start_ms;
+        if (++crowd->turn == crowd->characters) {
+            crowd->turn = 0;
+            crowd->rounds++;
+        }
+    }
+}
