@@ -9,6 +9,7 @@
 enum {
     BATCH_SAMPLES = 1024,
     WINDOW_SAMPLES = 128 * BATCH_SAMPLES, /* Enough in flight to fill each commit. */
+    CLOSE_PATIENCE_MS = 5000,
 };
 
 struct replay {
@@ -19,7 +20,6 @@ struct replay {
     size_t sent;
 };
 
-/* Follows the last batch with the stream's end. */
 static enum fog_status send_batch(struct replay *replay, struct fog_error *error)
 {
     struct trace_sample rows[BATCH_SAMPLES];
@@ -44,9 +44,7 @@ static enum fog_status send_batch(struct replay *replay, struct fog_error *error
     status = fog_report(replay->connection.client, options[OPTION_SCENE].text,
                         (uint64_t)options[OPTION_INSTANCE].integer, samples, count, error);
     replay->sent += count;
-    return status == FOG_OK && replay->sent == replay->trace->count
-               ? fog_close_stream(replay->connection.client, error)
-               : status;
+    return status;
 }
 
 static enum fog_status take_events(struct replay *replay, struct fog_error *error)
@@ -75,7 +73,7 @@ static enum fog_status run(struct replay *replay, struct fog_error *error)
     struct progress progress = progress_start(connection_now_ms());
     int64_t advanced_ms = progress.started_ms;
     enum fog_status status = FOG_OK;
-    while (status == FOG_OK && (replay->sent < count || info->acknowledged < info->reported)) {
+    while (status == FOG_OK && result->acknowledged < count) {
         if (replay->sent < count && info->queued < WINDOW_SAMPLES) {
             status = send_batch(replay, error);
             continue;
@@ -84,7 +82,7 @@ static enum fog_status run(struct replay *replay, struct fog_error *error)
         if (status == FOG_OK) {
             status = take_events(replay, error);
         }
-        const uint64_t acknowledged = MIN_OF(info->acknowledged - info->lost, count);
+        const uint64_t acknowledged = info->acknowledged - info->lost;
         const int64_t now_ms = connection_now_ms();
         advanced_ms = acknowledged > result->acknowledged ? now_ms : advanced_ms;
         result->acknowledged = acknowledged;
@@ -95,6 +93,14 @@ static enum fog_status run(struct replay *replay, struct fog_error *error)
     result->outside = info->outside;
     result->refused = info->refused;
     return status;
+}
+
+/* Only after the last ack, when failing costs nothing: a stream that is left open expires. */
+static void close_stream(struct connection *connection)
+{
+    if (fog_close_stream(connection->client, NULL) == FOG_OK) {
+        fog_socket_flush(connection->socket, CLOSE_PATIENCE_MS, NULL);
+    }
 }
 
 enum fog_status replay_trace(const struct invocation *invocation, const struct trace *trace,
@@ -108,9 +114,13 @@ enum fog_status replay_trace(const struct invocation *invocation, const struct t
 
     struct replay replay = {.invocation = invocation, .trace = trace, .result = result};
     enum fog_status status = connection_open(&replay.connection, invocation, stream, error);
-    if (status == FOG_OK) {
-        status = run(&replay, error);
-        connection_close(&replay.connection);
+    if (status != FOG_OK) {
+        return status;
     }
+    status = run(&replay, error);
+    if (status == FOG_OK) {
+        close_stream(&replay.connection);
+    }
+    connection_close(&replay.connection);
     return status;
 }
