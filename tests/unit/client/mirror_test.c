@@ -1,0 +1,274 @@
+#include <sodium.h>
+
+#include "client/c/mirror.h"
+#include "unit/client/script.h"
+
+/* keys[1] is endorsed by keys[0]; keys[2] is a stranger. */
+struct realm {
+    struct signing_key keys[3];
+    struct buffer encoded;
+};
+
+/* One tile, of a 40 by 40 grid of 2 m cells, set to one value. */
+struct change {
+    uint64_t epoch;
+    uint64_t revision;
+    uint64_t base_revision; /* 0 for a whole snapshot. */
+    uint32_t tile;
+    uint8_t fog;
+    enum plane plane;
+    size_t key;
+    const char *realm;
+    const char *scene;
+    int64_t character;
+    uint32_t floor;
+    int64_t xp;
+    int64_t time_ms;
+};
+
+static struct realm realm_create(void)
+{
+    struct realm realm = {0};
+    ck_assert_int_ge(sodium_init(), 0);
+    signing_key_generate(&realm.keys[0], NULL);
+    signing_key_generate(&realm.keys[1], &realm.keys[0]);
+    signing_key_generate(&realm.keys[2], NULL);
+    return realm;
+}
+
+static void sign(struct realm *realm, struct change change)
+{
+    struct fog_error error;
+    struct snapshot snapshot = {
+        .character = change.character == 0 ? 7 : change.character,
+        .floor = change.floor,
+        .geometry = {.min_x = -10, .min_z = 20, .width = 80, .depth = 80, .cell_size = 2},
+        .epoch = change.epoch,
+        .revision = change.revision,
+        .is_update = change.base_revision > 0,
+        .base_revision = change.base_revision,
+        .xp = change.xp,
+        .time_ms = change.time_ms,
+    };
+    text_copy(snapshot.realm, NAME_SIZE, change.realm == NULL ? "test" : change.realm);
+    text_copy(snapshot.scene, NAME_SIZE, change.scene == NULL ? "demo" : change.scene);
+    ASSERT_OK(geometry_complete(&snapshot.geometry, &error));
+    uint8_t cells[TILE_CELLS];
+    memset(cells, change.fog, sizeof cells);
+    ck_assert(ARRAY_PUSH(&snapshot.planes[change.plane].numbers, change.tile));
+    buffer_append(&snapshot.planes[change.plane].cells, cells, sizeof cells);
+    buffer_free(&realm->encoded);
+    ASSERT_OK(snapshot_sign(&snapshot, &realm->keys[change.key], &realm->encoded, &error));
+    snapshot_free(&snapshot);
+}
+
+static enum fog_status apply(struct realm *realm, struct fog_map *map, struct change change)
+{
+    sign(realm, change);
+    const enum fog_status status =
+        fog_map_apply(map, realm->encoded.data, realm->encoded.size, NULL);
+    buffer_free(&realm->encoded);
+    return status;
+}
+
+#define APPLY(...) apply(&realm, map, (struct change){__VA_ARGS__})
+
+static struct fog_map *lone_map(const struct realm *realm)
+{
+    struct fog_error error;
+    struct fog_map *map;
+    const struct fog_map_options options = {
+        .size = sizeof options, .keys = realm->keys[0].public_key, .key_count = 1};
+    ASSERT_OK(fog_map_create(&options, &map, &error));
+    return map;
+}
+
+START_TEST(a_map_shows_the_lesser_fog_of_its_planes)
+{
+    struct fog_error error;
+    struct realm realm = realm_create();
+    struct fog_map *map = lone_map(&realm);
+    ck_assert(!fog_map_is_discovered(map, 1e6F, 0) && !fog_map_dirty(map, NULL));
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 1, .fog = 204), FOG_OK);
+    ck_assert_float_eq_tol(fog_map_explored_at(map, -9, 21), 0.2F, 1e-6F);
+    ck_assert(!fog_map_is_discovered(map, -9, 21) && fog_map_is_discovered(map, -11, 21));
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 2, .base_revision = 1, .fog = 55,
+                           .plane = PLANE_GIVEN, .xp = 300),
+                     FOG_OK);
+
+    const struct fog_map_info *info = fog_map_info(map);
+    ck_assert(info->coverage == 200 * 256 && info->walked_coverage == 51 * 256 && info->xp == 300);
+    ck_assert_double_eq_tol(info->explored_fraction, 200.0 * 256 / (255 * 1600), 1e-12);
+    uint32_t x;
+    uint32_t z;
+    ck_assert(fog_map_find_cell(map, -5, 27, &x, &z) && x == 2 && z == 3);
+    uint8_t cells[6] = {0};
+    ASSERT_OK(fog_map_copy_cells(map, &(struct fog_rect){15, 15, 2, 2}, cells, 3, &error));
+    ck_assert_mem_eq(cells, ((uint8_t[]){55, 255, 0, 255, 255, 0}), 6);
+    ASSERT_FAILS(fog_map_copy_cells(map, &(struct fog_rect){UINT32_MAX, 0, 2, 1}, cells, 2, &error),
+                 FOG_INVALID, "40 by 40");
+    fog_map_destroy(map);
+}
+END_TEST
+
+START_TEST(an_update_dirties_its_cells_and_a_new_epoch_replaces_everything)
+{
+    struct realm realm = realm_create();
+    struct fog_map *map = lone_map(&realm);
+    struct fog_rect dirty;
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 5, .fog = 9), FOG_OK);
+    fog_map_clear_dirty(map);
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 6, .base_revision = 5, .tile = 1, .fog = 9),
+                     FOG_OK);
+    ck_assert(fog_map_dirty(map, &dirty));
+    ck_assert_mem_eq(&dirty, (&(struct fog_rect){16, 0, 16, 16}), sizeof dirty);
+
+    ck_assert_int_eq(APPLY(.epoch = 2, .revision = 1, .tile = 3, .fog = 254), FOG_OK);
+    ck_assert(fog_map_dirty(map, &dirty) && dirty.width == 40 && dirty.depth == 40);
+    ck_assert_uint_eq(fog_map_info(map)->coverage, 256);
+    fog_map_destroy(map);
+}
+END_TEST
+
+START_TEST(whatever_is_forged_foreign_old_or_gapped_changes_nothing)
+{
+    struct realm realm = realm_create();
+    struct fog_map *map = lone_map(&realm);
+    ck_assert_int_eq(APPLY(.epoch = 5, .revision = 2, .base_revision = 1), FOG_GAP);
+    ck_assert_int_eq(APPLY(.epoch = 5, .revision = 5, .fog = 254, .xp = 9, .time_ms = 2), FOG_OK);
+    ck_assert_int_eq(APPLY(.epoch = 6, .key = 2), FOG_BAD_SIGNATURE);
+    ck_assert_int_eq(APPLY(.epoch = 6, .realm = "live"), FOG_FORBIDDEN);
+    ck_assert_int_eq(APPLY(.epoch = 6, .character = 8), FOG_FORBIDDEN);
+    ck_assert_int_eq(APPLY(.epoch = 6, .scene = "cave"), FOG_FORBIDDEN);
+    ck_assert_int_eq(APPLY(.epoch = 6, .floor = 1), FOG_FORBIDDEN);
+    ck_assert_int_eq(APPLY(.epoch = 4, .revision = 9), FOG_STALE);
+    ck_assert_int_eq(APPLY(.epoch = 5, .revision = 4), FOG_STALE);
+    ck_assert_int_eq(APPLY(.epoch = 5, .revision = 5, .xp = 8, .time_ms = 1), FOG_STALE);
+    ck_assert_int_eq(APPLY(.epoch = 5, .revision = 7, .base_revision = 6), FOG_GAP);
+    ck_assert_int_eq(APPLY(.epoch = 6, .revision = 7, .base_revision = 5), FOG_GAP);
+    ck_assert(fog_map_info(map)->coverage == 256 && fog_map_info(map)->revision == 5);
+    fog_map_destroy(map);
+}
+END_TEST
+
+START_TEST(a_lone_map_can_be_told_of_an_endorsed_key)
+{
+    struct fog_error error;
+    struct realm realm = realm_create();
+    struct fog_map *map = lone_map(&realm);
+    struct fog_key key;
+    memcpy(key.public_key, realm.keys[2].public_key, FOG_KEY_BYTES);
+    memcpy(key.endorsement, realm.keys[1].endorsement, FOG_ENDORSEMENT_BYTES);
+    ASSERT_FAILS(fog_map_trust(map, &key, &error), FOG_BAD_SIGNATURE, "endorsed");
+    ck_assert_int_eq(APPLY(.epoch = 1, .key = 1), FOG_BAD_SIGNATURE);
+    memcpy(key.public_key, realm.keys[1].public_key, FOG_KEY_BYTES);
+    ASSERT_OK(fog_map_trust(map, &key, &error));
+    ck_assert_int_eq(APPLY(.epoch = 1, .key = 1), FOG_OK);
+    fog_map_destroy(map);
+}
+END_TEST
+
+START_TEST(sparse_verification_skips_only_updates)
+{
+    struct realm realm = realm_create();
+    struct fog_map *map = lone_map(&realm);
+    map->verify_one_in = 3;
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 1), FOG_OK);
+    ck_assert_int_eq(APPLY(.epoch = 2, .key = 2), FOG_BAD_SIGNATURE);
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 2, .base_revision = 1, .key = 2), FOG_OK);
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 3, .base_revision = 2, .key = 2),
+                     FOG_BAD_SIGNATURE);
+    fog_map_destroy(map);
+}
+END_TEST
+
+static struct fog_map *subscribe(struct script *script, const struct realm *realm, uint32_t flags)
+{
+    struct fog_error error;
+    struct fog_map *map;
+    const struct fog_map_options options = {
+        .size = sizeof options, .character = 7, .scene = "demo", .flags = flags};
+    ASSERT_OK(fog_subscribe(script->client, &options, &map, &error));
+    script->keys = realm->keys;
+    script->key_count = COUNT_OF(realm->keys);
+    script_connect(script, 0);
+    return map;
+}
+
+static void send_pieces(struct script *script, struct realm *realm, uint32_t id,
+                        struct change change)
+{
+    sign(realm, change);
+    for (size_t at = 0; at < realm->encoded.size; at += 50) {
+        const size_t size = MIN_OF(realm->encoded.size - at, 50U);
+        SAY(script, SNAPSHOT, snapshot,
+            MESSAGE(SnapshotPiece, snapshot_piece, .subscription = id,
+                    .data = {size, realm->encoded.data + at},
+                    .last = at + size == realm->encoded.size));
+    }
+}
+
+#define SEND(id, ...) send_pieces(&script, &realm, id, (struct change){__VA_ARGS__})
+
+START_TEST(a_gap_or_a_reconnect_asks_for_the_map_again)
+{
+    struct realm realm = realm_create();
+    struct script script = script_start((struct fog_options){0});
+    struct fog_map *map = subscribe(&script, &realm, 0);
+    const uint32_t first = EXPECT(&script, SUBSCRIBE, subscribe)->id;
+    SEND(first, .epoch = 1, .revision = 1, .key = 2);
+    const struct fog_event *event = script_event(&script, FOG_EVENT_SNAPSHOT);
+    ck_assert(event->map == map && !event->is_update && event->size == realm.encoded.size);
+    ck_assert_mem_eq(event->data, realm.encoded.data, event->size);
+
+    SEND(first, .epoch = 1, .revision = 5, .base_revision = 3);
+    ck_assert_uint_eq(EXPECT(&script, UNSUBSCRIBE, unsubscribe)->id, first);
+    const uint32_t second = EXPECT(&script, SUBSCRIBE, subscribe)->id;
+    SEND(first, .epoch = 1, .revision = 6, .base_revision = 5);
+    SEND(second, .epoch = 1, .revision = 7);
+    script_event(&script, FOG_EVENT_SNAPSHOT);
+    ck_assert_uint_eq(fog_map_info(map)->revision, 7);
+
+    script_connect(&script, 0);
+    SEND(EXPECT(&script, SUBSCRIBE, subscribe)->id, .epoch = 1, .revision = 8);
+    fog_unsubscribe(script.client, map);
+    ck_assert_uint_gt(EXPECT(&script, UNSUBSCRIBE, unsubscribe)->id, second);
+    while ((event = fog_next_event(script.client)) != NULL) {
+        ck_assert_ptr_null(event->map);
+    }
+    buffer_free(&realm.encoded);
+    script_end(&script);
+}
+END_TEST
+
+START_TEST(a_pinned_key_admits_its_successor_and_no_other)
+{
+    struct realm realm = realm_create();
+    struct script script =
+        script_start((struct fog_options){.keys = realm.keys[0].public_key, .key_count = 1});
+    subscribe(&script, &realm, FOG_ONCE);
+    SEND(EXPECT(&script, SUBSCRIBE, subscribe)->id, .epoch = 1, .key = 2);
+    ck_assert_int_eq(script_event(&script, FOG_EVENT_MAP_REFUSED)->status, FOG_BAD_SIGNATURE);
+    script_expect(&script, FOG__CLIENT_MESSAGE__BODY_UNSUBSCRIBE);
+    ck_assert_ptr_null(script_hear(&script));
+
+    script_wait(&script, 500);
+    SEND(EXPECT(&script, SUBSCRIBE, subscribe)->id, .epoch = 1, .realm = "live");
+    ck_assert_int_eq(script_event(&script, FOG_EVENT_MAP_REFUSED)->status, FOG_FORBIDDEN);
+    script_connect(&script, 0);
+    SEND(EXPECT(&script, SUBSCRIBE, subscribe)->id, .epoch = 1, .key = 1);
+    script_event(&script, FOG_EVENT_SNAPSHOT);
+
+    script_connect(&script, 0);
+    ck_assert_ptr_null(script_hear(&script));
+    buffer_free(&realm.encoded);
+    script_end(&script);
+}
+END_TEST
+
+TEST_MAIN(a_map_shows_the_lesser_fog_of_its_planes,
+          an_update_dirties_its_cells_and_a_new_epoch_replaces_everything,
+          whatever_is_forged_foreign_old_or_gapped_changes_nothing,
+          a_lone_map_can_be_told_of_an_endorsed_key, sparse_verification_skips_only_updates,
+          a_gap_or_a_reconnect_asks_for_the_map_again,
+          a_pinned_key_admits_its_successor_and_no_other)

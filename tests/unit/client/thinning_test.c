@@ -1,0 +1,163 @@
+#include "unit/client/script.h"
+
+enum {
+    STEP_MS = 200,
+    MAX_CHARACTERS = 1000,
+};
+
+/* Characters who walk east at 5 m/s. x is the step, and y is 1 if the sample must survive. */
+struct outage {
+    size_t queue_reports;
+    int characters;
+    int steps;
+    int event_every; /* In so many steps each has a teleport, a blind spell, a jump and a leave. */
+};
+
+struct survivors {
+    size_t count;
+    size_t essential;
+    size_t leaves;
+    int64_t longest_gap_ms;
+};
+
+static struct fog_sample sample_at(const struct outage *outage, int character, int step)
+{
+    const int phase = step % outage->event_every;
+    const bool ends_run = step == outage->steps - 1 || phase == outage->event_every - 1 ||
+                          phase == 19 || phase == 39 || phase == 59;
+    const bool starts_run = phase == 0 || phase == 20 || phase == 40 || phase == 41 || phase == 60;
+    return (struct fog_sample){
+        .character = character,
+        .time_ms = step * STEP_MS,
+        .x = (float)step,
+        .y = starts_run || ends_run ? 1 : 0,
+        .z = phase >= 60 ? 30 : 0, /* Too fast to join, though near enough. */
+        .flags = phase == 20   ? FOG_TELEPORTED
+                 : phase == 40 ? FOG_BLIND
+                               : 0,
+    };
+}
+
+static struct survivors report_all(struct script *script, const struct outage *outage)
+{
+    struct fog_error error;
+    struct survivors given = {0};
+    for (int step = 0; step < outage->steps; step++) {
+        struct fog_sample samples[MAX_CHARACTERS];
+        for (int i = 0; i < outage->characters; i++) {
+            samples[i] = sample_at(outage, i + 1, step);
+            given.essential += samples[i].y > 0;
+            if (step > 0 && step % outage->event_every == 0) {
+                ASSERT_OK(fog_leave(script->client, i + 1, &error));
+                given.leaves++;
+            }
+        }
+        ASSERT_OK(
+            fog_report(script->client, "demo", 0, samples, (size_t)outage->characters, &error));
+        ck_assert_uint_le(script->info->queued, outage->queue_reports);
+    }
+    return given;
+}
+
+static void count_batch(struct survivors *kept, const Fog__Samples *samples, int64_t *last_ms)
+{
+    bool is_sound = true;
+    for (size_t i = 0; i < samples->n_character; i++) {
+        const int64_t gap_ms = samples->time_ms[i] - last_ms[samples->character[i]];
+        is_sound &= gap_ms >= 0 && samples->time_ms[i] == (int64_t)samples->x[i] * STEP_MS;
+        last_ms[samples->character[i]] = samples->time_ms[i];
+        kept->longest_gap_ms = MAX_OF(kept->longest_gap_ms, gap_ms);
+        kept->essential += samples->n_y > 0 && samples->y[i] > 0;
+    }
+    ck_assert(is_sound);
+    kept->count += samples->n_character;
+}
+
+static struct survivors sit_out(struct outage outage)
+{
+    struct script script =
+        script_start((struct fog_options){.stream = "zone", .queue_reports = outage.queue_reports});
+    const struct survivors given = report_all(&script, &outage);
+    script_connect(&script, 0);
+    struct survivors kept = {0};
+    int64_t last_ms[MAX_CHARACTERS + 1] = {0};
+    for (const Fog__ClientMessage *message; (message = script_hear(&script)) != NULL;) {
+        if (message->body_case == FOG__CLIENT_MESSAGE__BODY_COMMAND) {
+            kept.leaves++;
+        } else {
+            count_batch(&kept, message->samples, last_ms);
+        }
+        SAY(&script, ACK, ack, MESSAGE(Ack, ack, .number = kept.count + kept.leaves));
+    }
+    ck_assert_uint_eq(kept.essential, given.essential);
+    ck_assert_uint_eq(kept.leaves, given.leaves);
+    ck_assert_uint_gt(script.info->thinned, 0);
+    ck_assert_uint_eq(kept.count + kept.leaves + script.info->thinned, script.info->reported);
+    ck_assert_uint_eq(script.info->acknowledged, script.info->reported);
+    script_end(&script);
+    return kept;
+}
+
+START_TEST(thinned_samples_still_join_and_run_ends_survive)
+{
+    struct random random = {3};
+    for (int round = 0; round < 12; round++) {
+        const int characters = 1 + (int)random_below(&random, 30);
+        const struct outage outage = {(size_t)characters * (150 + random_below(&random, 300)),
+                                      characters, 1500, 400};
+        ck_assert_int_le(sit_out(outage).longest_gap_ms, 15000);
+    }
+}
+END_TEST
+
+START_TEST(a_backlog_of_several_stretches_thins_too)
+{
+    ck_assert_int_le(sit_out((struct outage){600000, 1000, 1300, 1000}).longest_gap_ms, 1600);
+}
+END_TEST
+
+START_TEST(sweeps_are_broken_before_the_queue_overflows)
+{
+    ck_assert_int_gt(sit_out((struct outage){200, 5, 20000, 10000}).longest_gap_ms, 15000);
+}
+END_TEST
+
+START_TEST(what_was_sent_is_never_thinned)
+{
+    struct fog_error error;
+    struct script script =
+        script_start((struct fog_options){.stream = "zone", .queue_reports = 64});
+    script_connect(&script, 0);
+    for (int step = 0; step < 500; step++) {
+        const struct fog_sample sample = {.character = 1, .time_ms = step * STEP_MS};
+        ASSERT_OK(fog_report(script.client, "demo", 0, &sample, 1, &error));
+        if (step == 39) {
+            ck_assert_uint_eq(EXPECT(&script, SAMPLES, samples)->n_character, 40);
+        }
+    }
+    script_connect(&script, 0);
+    const Fog__Samples *again = EXPECT(&script, SAMPLES, samples);
+    for (int step = 0; step < 40; step++) {
+        ck_assert_int_eq(again->time_ms[step], step * STEP_MS);
+    }
+    script_end(&script);
+}
+END_TEST
+
+START_TEST(a_queue_with_nothing_to_thin_refuses)
+{
+    struct fog_error error;
+    struct script script =
+        script_start((struct fog_options){.stream = "zone", .queue_reports = 50});
+    for (int i = 0; i < 50; i++) {
+        ASSERT_OK(fog_leave(script.client, 1, &error));
+    }
+    ASSERT_FAILS(fog_leave(script.client, 1, &error), FOG_OVER_LIMIT, "queue of 50");
+    ASSERT_OK(fog_close_stream(script.client, &error));
+    script_end(&script);
+}
+END_TEST
+
+TEST_MAIN(thinned_samples_still_join_and_run_ends_survive, a_backlog_of_several_stretches_thins_too,
+          sweeps_are_broken_before_the_queue_overflows, what_was_sent_is_never_thinned,
+          a_queue_with_nothing_to_thin_refuses)
