@@ -2,7 +2,7 @@
  * The patches that a stroke may change, block by block. Private to grid/.
  *
  * A footprint may hold too many patches but never too few, so none of its arithmetic shows in the
- * cells. It follows the stroke's outline: a long diagonal costs its length, not its bounding box.
+ * cells. It follows the outline, so a long diagonal paints its length, not its bounding box.
  */
 #ifndef FOG_GRID_FOOTPRINT_H
 #define FOG_GRID_FOOTPRINT_H
@@ -21,7 +21,6 @@ struct footprint_block {
 struct footprint {
     struct footprint_block *blocks;
     size_t count;
-    size_t capacity;
     struct footprint_block few[4];
 };
 

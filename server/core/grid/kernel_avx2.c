@@ -1,4 +1,9 @@
-/* brush_value for a row of a patch at a time. The square root and the division set the pace. */
+/*
+ * brush_value for a row of a patch at a time.
+ *
+ * The square root and the division set the pace, but only if the processor can overlap many rows.
+ * So the steps are split between two loops, each with a short chain of dependent instructions.
+ */
 #include "grid/paint.h"
 
 #ifdef FOG_X86_KERNELS
@@ -34,53 +39,67 @@ AVX2_INLINE __m256 spread(const __m256 *rows, int row)
     return _mm256_broadcast_ss((const float *)rows + row);
 }
 
-/* As 32-bit integers, which are negative within the solid radius. */
-AVX2_INLINE __m256i row_values(const struct brush *brush, const struct axis *x,
-                               const struct axis *z, int row)
+AVX2_INLINE void measure_patch(const struct brush *brush, struct cell origin, __m256 *distances)
 {
-    const __m256 ends = _mm256_min_ps(x->from_squared + spread(&z->from_squared, row),
-                                      x->to_squared + spread(&z->to_squared, row));
-    const __m256 along = x->along + spread(&z->along, row);
-    const __m256 across = x->across - spread(&z->across, row);
-    const __m256 past_ends =
-        _mm256_or_ps(_mm256_cmp_ps(along, _mm256_setzero_ps(), _CMP_LE_OQ),
-                     _mm256_cmp_ps(along, _mm256_set1_ps(brush->length), _CMP_GE_OQ));
+    const struct axis x =
+        measure_axis(brush, origin.x, brush->from_x, brush->to_x, brush->unit_x, brush->unit_z);
+    const struct axis z =
+        measure_axis(brush, origin.z, brush->from_z, brush->to_z, brush->unit_z, brush->unit_x);
+    const __m256 length = _mm256_set1_ps(brush->length);
+#pragma GCC unroll 8
+    for (int row = 0; row < PATCH_SIDE; row++) {
+        const __m256 ends = _mm256_min_ps(x.from_squared + spread(&z.from_squared, row),
+                                          x.to_squared + spread(&z.to_squared, row));
+        const __m256 along = x.along + spread(&z.along, row);
+        const __m256 across = x.across - spread(&z.across, row);
+        const __m256 past_ends = _mm256_or_ps(_mm256_cmp_ps(along, _mm256_setzero_ps(), _CMP_LE_OQ),
+                                              _mm256_cmp_ps(along, length, _CMP_GE_OQ));
 
-    /* A lane of all ones is a NaN, for which the minimum is its second operand. */
-    const __m256 squared = _mm256_min_ps(_mm256_or_ps(across * across, past_ends), ends);
-    const __m256 fraction = (_mm256_sqrt_ps(squared) - brush->solid) / brush->band;
+        /* A lane of all ones is a NaN, for which the minimum is its second operand. */
+        distances[row] =
+            _mm256_sqrt_ps(_mm256_min_ps(_mm256_or_ps(across * across, past_ends), ends));
+    }
+}
+
+/* As 32-bit integers, which are negative within the solid radius. */
+AVX2_INLINE __m256i row_values(const struct brush *brush, __m256 distances)
+{
+    const __m256 fraction = (distances - brush->solid) / brush->band;
     return _mm256_cvtps_epi32(_mm256_min_ps(fraction, _mm256_set1_ps(1)) * (float)CELL_UNEXPLORED);
 }
 
 /* Four rows as bytes. Packing clamps at 0, and interleaves the halves, which is then undone. */
-AVX2_INLINE __m256i four_rows(const struct brush *brush, const struct axis *x, const struct axis *z,
-                              int first)
+AVX2_INLINE __m256i four_rows(const struct brush *brush, const __m256 *distances)
 {
     const __m256i low =
-        _mm256_packs_epi32(row_values(brush, x, z, first), row_values(brush, x, z, first + 1));
+        _mm256_packs_epi32(row_values(brush, distances[0]), row_values(brush, distances[1]));
     const __m256i high =
-        _mm256_packs_epi32(row_values(brush, x, z, first + 2), row_values(brush, x, z, first + 3));
+        _mm256_packs_epi32(row_values(brush, distances[2]), row_values(brush, distances[3]));
     return _mm256_permutevar8x32_epi32(_mm256_packus_epi16(low, high),
                                        _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
-AVX2 static struct painted paint_avx2(const struct brush *brush, const struct canvas *canvas)
+AVX2 static struct painted paint_avx2(const struct brush *restrict brush,
+                                      const struct canvas *restrict canvas)
 {
+    __m256 distances[BLOCK_PATCHES * PATCH_SIDE];
+    __m256 *rows = distances;
+    PATCHES_EACH (at, canvas->wanted) {
+        measure_patch(brush, patch_origin(canvas->origin, at), rows);
+        rows += PATCH_SIDE;
+    }
+
     struct painted painted = {0};
     __m256i gained = _mm256_setzero_si256();
+    rows = distances;
     PATCHES_EACH (at, canvas->wanted) {
-        const struct cell origin = patch_origin(canvas->origin, at);
-        const struct axis x =
-            measure_axis(brush, origin.x, brush->from_x, brush->to_x, brush->unit_x, brush->unit_z);
-        const struct axis z =
-            measure_axis(brush, origin.z, brush->from_z, brush->to_z, brush->unit_z, brush->unit_x);
-
         __m256i *cells = (__m256i *)&canvas->patches[canvas->slots[at]];
-        const __m256i low = _mm256_min_epu8(cells[0], four_rows(brush, &x, &z, 0));
-        const __m256i high = _mm256_min_epu8(cells[1], four_rows(brush, &x, &z, 4));
+        const __m256i low = _mm256_min_epu8(cells[0], four_rows(brush, rows));
+        const __m256i high = _mm256_min_epu8(cells[1], four_rows(brush, rows + 4));
         const __m256i fall = _mm256_sad_epu8(cells[0], low) + _mm256_sad_epu8(cells[1], high);
         cells[0] = low;
         cells[1] = high;
+        rows += PATCH_SIDE;
 
         gained += fall;
         painted.changed |= (uint64_t)!_mm256_testz_si256(fall, fall) << at;

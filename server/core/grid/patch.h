@@ -23,6 +23,9 @@ struct patch {
     _Alignas(CACHE_LINE_BYTES) uint8_t cells[PATCH_CELLS];
 };
 
+/* Multiplying a row by this repeats it in every row. */
+#define PATCHES_IN_FIRST_COLUMN UINT64_C(0x0101010101010101)
+
 /* Declares `at` and visits the index of every patch in a mask, rising. */
 #define PATCHES_EACH(at, mask)                                                                     \
     for (uint64_t at##_left = (mask), (at) = 0;                                                    \
@@ -59,7 +62,7 @@ static inline uint64_t patches_in_rect(struct cell origin, struct cell_rect rect
     const uint32_t right = (last_x < BLOCK_SIDE ? last_x : BLOCK_SIDE - 1) / PATCH_SIDE;
     const uint32_t high = (last_z < BLOCK_SIDE ? last_z : BLOCK_SIDE - 1) / PATCH_SIDE;
     const uint64_t rows = (UINT64_MAX << (8 * low)) & (UINT64_MAX >> (8 * (7 - high)));
-    return rows & (patches_in_row(left, right) * UINT64_C(0x0101010101010101));
+    return rows & (patches_in_row(left, right) * PATCHES_IN_FIRST_COLUMN);
 }
 
 /* A patch's first cell, given its block's. */

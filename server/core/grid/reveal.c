@@ -99,7 +99,8 @@ enum fog_status grid_reveal(struct grid *grid, const struct kernel *kernel,
         return FOG_OK;
     }
     const struct brush brush = brush_prepare(stroke, grid->geometry);
-    if (brush_clears(&brush, geometry_rect(grid->geometry))) {
+    if (2 * brush.radius > grid->geometry->width &&
+        brush_clears(&brush, geometry_rect(grid->geometry))) {
         *coverage_gained = geometry_full_coverage(grid->geometry) - grid->coverage;
     } else if (draw(grid, brush.ordinary ? kernel : &kernel_scalar, &brush, start_is_drawn, stamp,
                     coverage_gained) != FOG_OK) {
