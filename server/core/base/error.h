@@ -17,7 +17,8 @@ FOG_PRINTF(3)
 void error_set(struct fog_error *error, enum fog_status status, const char *format, ...);
 
 /* Sets the error and yields `status`. A macro, so that static analysis sees what it yields. */
-#define error_fail(error, status, ...) (error_set(error, status, __VA_ARGS__), (status))
+#define error_fail(error, status, ...)                                                             \
+    (error_set(error, status, __VA_ARGS__), (enum fog_status)(status))
 #define error_no_memory(error) error_fail(error, FOG_NO_MEMORY, "out of memory")
 
 /* Puts context such as "world.ini:14: " in front of the message. */

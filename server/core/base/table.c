@@ -1,7 +1,9 @@
 #include "base/table.h"
 
 #include <assert.h>
+#include <sodium.h>
 #include <stdlib.h>
+#include <string.h>
 
 static struct table_slot *probe(const struct table *table, uint64_t key)
 {
@@ -28,6 +30,13 @@ static enum fog_status grow(struct table *table)
     free(table->slots);
     *table = grown;
     return FOG_OK;
+}
+
+uint64_t table_key_of_text(const char *text)
+{
+    uint64_t hash[crypto_generichash_BYTES_MIN / sizeof(uint64_t)];
+    crypto_generichash((uint8_t *)hash, sizeof hash, (const uint8_t *)text, strlen(text), NULL, 0);
+    return hash[0] | 1;
 }
 
 enum fog_status table_put(struct table *table, uint64_t key, void *value)

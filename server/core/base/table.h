@@ -44,6 +44,9 @@ static inline void *table_find(const struct table *table, uint64_t key)
     return table->slots[at].value;
 }
 
+/* A key for a name: part of its BLAKE2b hash, so that nobody can pick a name that collides. */
+uint64_t table_key_of_text(const char *text);
+
 /* Adds or replaces. */
 FOG_MUST_USE enum fog_status table_put(struct table *table, uint64_t key, void *value);
 void table_remove(struct table *table, uint64_t key);

@@ -1,0 +1,55 @@
+#include "rules/xp.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+uint32_t xp_tier(const struct tier_rules *tiers, int64_t xp)
+{
+    uint32_t tier = 0;
+    while (tier + 1 < TIER_COUNT && xp >= tiers->xp[tier + 1]) {
+        tier++;
+    }
+    return tier;
+}
+
+float xp_sight_radius(const struct tier_rules *tiers, const struct scene_rules *rules, int64_t xp)
+{
+    return rules->sight_radius > 0 ? rules->sight_radius : tiers->radius[xp_tier(tiers, xp)];
+}
+
+bool xp_pay_ground(struct progress *progress, const struct scene_rules *rules, double walked_area)
+{
+    if (progress->paid_area + rules->award_area > walked_area) {
+        return false;
+    }
+    progress->paid_area += rules->award_area;
+    progress->ground_awards++;
+    progress->xp += rules->award_xp;
+    return true;
+}
+
+int64_t xp_total_for_ground(const struct scene_plan *plan)
+{
+    const double area = geometry_area(&plan->geometry, geometry_full_coverage(&plan->geometry));
+    const double awards = floor(area * plan->rules.floor_count / plan->rules.award_area);
+    return (int64_t)fmin(awards * (double)plan->rules.award_xp, 0x1p62);
+}
+
+const char *award_kind_name(enum award_kind kind)
+{
+    return kind == AWARD_GROUND ? "ground" : "unknown";
+}
+
+void award_derive_id(const struct award *award, const char *scene_name, char id[AWARD_ID_SIZE])
+{
+    char facts[NAME_SIZE + 96];
+
+    snprintf(facts, sizeof facts, "%" PRId64 ":%" PRIu32 ":%s:%" PRIu64 ":%s", award->character,
+             award->resets, award_kind_name(award->kind), award->ordinal, scene_name);
+    uint8_t hash[AWARD_ID_SIZE / 2];
+    crypto_generichash(hash, sizeof hash, (const uint8_t *)facts, strlen(facts), NULL, 0);
+    sodium_bin2hex(id, AWARD_ID_SIZE, hash, sizeof hash);
+}

@@ -1,0 +1,70 @@
+#include "world/scenes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
+{
+    struct scene *scene = malloc(sizeof *scene);
+    if (scene == NULL || !ARRAY_RESERVE(&scenes->by_id, 1) ||
+        table_put(&scenes->by_name, table_key_of_text(plan->name), scene) != FOG_OK) {
+        free(scene);
+        return NULL;
+    }
+    scenes->by_id.items[scenes->by_id.count++] = scene;
+    *scene = (struct scene){.id = (uint32_t)scenes->by_id.count, .plan = *plan};
+    return scene;
+}
+
+static void explain_absence(const struct scenes *scenes, const char *name, struct fog_error *error)
+{
+    if (error == NULL || text_check_name(name, "scene name", error) != FOG_OK) {
+        return;
+    }
+    for (size_t i = 0; i < scenes->by_id.count; i++) {
+        const char *known = scenes->by_id.items[i]->plan.name;
+        if (text_resembles(name, known)) {
+            error_set(error, FOG_NOT_FOUND, "there is no scene \"%s\"; did you mean \"%s\"?", name,
+                      known);
+            return;
+        }
+    }
+    error_set(error, FOG_NOT_FOUND, "there is no scene \"%s\" in the daemon's config", name);
+}
+
+struct scene *scenes_find(const struct scenes *scenes, const char *name, struct fog_error *error)
+{
+    struct scene *scene = table_find(&scenes->by_name, table_key_of_text(name));
+    if (scene == NULL || strcmp(scene->plan.name, name) != 0) {
+        explain_absence(scenes, name, error);
+        return NULL;
+    }
+    return scene;
+}
+
+const struct scene *scenes_get(const struct scenes *scenes, uint64_t id)
+{
+    return id >= 1 && id <= scenes->by_id.count ? scenes->by_id.items[id - 1] : NULL;
+}
+
+enum fog_status scene_check_floor(const struct scene *scene, int64_t floor, struct fog_error *error)
+{
+    const uint32_t count = scene->plan.rules.floor_count;
+    if (floor < 0 || floor >= count) {
+        return error_fail(error, FOG_NOT_FOUND,
+                          "scene \"%s\" has no floor %" PRId64 "; its highest is %" PRIu32,
+                          scene->plan.name, floor, count - 1);
+    }
+    return FOG_OK;
+}
+
+void scenes_free(struct scenes *scenes)
+{
+    for (size_t i = 0; i < scenes->by_id.count; i++) {
+        free(scenes->by_id.items[i]);
+    }
+    free(scenes->by_id.items);
+    table_free(&scenes->by_name);
+    *scenes = (struct scenes){0};
+}
