@@ -1,0 +1,187 @@
+#include "engine/cache.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "engine/checkpoint.h"
+
+enum {
+    MOST_LOADS = 4096,
+};
+
+static void recount(struct engine *engine, struct character *character)
+{
+    const size_t bytes = character_memory_bytes(character);
+    engine->cache_bytes += bytes - character->upkeep.counted_bytes;
+    character->upkeep.counted_bytes = bytes;
+}
+
+static void finish_load(struct job *job)
+{
+    struct load *load = CONTAINER_OF(job, struct load, job);
+    struct engine *engine = load->engine;
+    const bool was_at_limit = engine->loads.count >= MOST_LOADS;
+    table_remove(&engine->loads, (uint64_t)load->id);
+    cache_finish_load(load);
+    if (was_at_limit) {
+        waiters_wake(&engine->room_waiters);
+    }
+}
+
+struct load *cache_create_load(struct engine *engine, int64_t id, const struct scene *scene,
+                               uint32_t floor)
+{
+    struct load *load = calloc(1, sizeof *load);
+    if (load == NULL) {
+        engine_fail_for_memory(engine);
+        return NULL;
+    }
+    *load = (struct load){.job.finish = finish_load, .engine = engine, .id = id, .floor = floor};
+    list_init(&load->waiters);
+    if (scene != NULL) {
+        load->scene = scene->id;
+        load->geometry = &scene->plan.geometry;
+    }
+    return load;
+}
+
+/* One at a time for a character. NULL if it cannot be started now. */
+static struct load *start_load(struct engine *engine, int64_t id, const struct scene *scene,
+                               uint32_t floor)
+{
+    struct load *load = table_find(&engine->loads, (uint64_t)id);
+    if (load != NULL || engine->loads.count >= MOST_LOADS || cache_is_overfull(engine) ||
+        (load = cache_create_load(engine, id, scene, floor)) == NULL) {
+        return load;
+    }
+    if (table_put(&engine->loads, (uint64_t)id, load) != FOG_OK) {
+        free(load);
+        engine_fail_for_memory(engine);
+        return NULL;
+    }
+    engine->ports.load(engine->ports.context, load);
+    return load;
+}
+
+struct character *cache_get(struct engine *engine, int64_t id, const struct scene *scene,
+                            uint32_t floor, struct waiter *waiter)
+{
+    struct character *character = table_find(&engine->world.characters, (uint64_t)id);
+    if (character != NULL) {
+        character->upkeep.used_ms = engine_steady_ms(engine);
+        const struct map *map = scene ? character_find_map(character, scene->id, floor) : NULL;
+        if (map == NULL || map_is_loaded(map) || character->upkeep.is_unreadable) {
+            return character;
+        }
+    }
+    struct load *load = start_load(engine, id, scene, floor);
+    if (waiter != NULL) {
+        list_append(load ? &load->waiters : &engine->room_waiters, &waiter->link);
+    }
+    return NULL;
+}
+
+enum fog_status cache_check_readable(const struct character *character, struct fog_error *error)
+{
+    if (character->upkeep.is_unreadable) {
+        return error_fail(error, FOG_DAMAGED,
+                          "character %" PRId64 " is damaged in the database; see fogctl check",
+                          character->summary.id);
+    }
+    return FOG_OK;
+}
+
+/* What could be read plays on. A new epoch lets clients that hold the lost ground accept it. */
+static void set_damage_aside(struct engine *engine, struct character *character, struct map *map,
+                             const struct load *load)
+{
+    for (size_t i = 0; i < load->damage.count; i++) {
+        if (!ARRAY_PUSH(&engine->open->damage, load->damage.items[i])) {
+            engine_fail_for_memory(engine);
+        }
+    }
+    for (int plane = 0; plane < PLANE_COUNT; plane++) {
+        map->summary.coverage[plane] = grid_coverage(map->planes[plane]);
+    }
+    map->summary.epoch = engine_draw_epoch(engine);
+    map->is_unsaved = true;
+    checkpoint_at_once(engine, character);
+    engine->counts->damaged_maps++;
+    log_error(engine->log,
+              "the map of character %" PRId64 " in scene \"%s\", floor %" PRIu32 ", is damaged; "
+              "the bad part is kept aside and the rest plays on",
+              load->id, scenes_get(&engine->world.scenes, load->scene)->plan.name, load->floor);
+}
+
+/* If the character was here already, all but the cells of what was loaded may be out of date. */
+static void take_in(struct engine *engine, struct load *load)
+{
+    struct table *characters = &engine->world.characters;
+    struct character *character = table_find(characters, (uint64_t)load->id);
+    struct map *loaded = character_find_map(load->character, load->scene, load->floor);
+    if (character == NULL) {
+        if (table_put(characters, (uint64_t)load->id, load->character) != FOG_OK) {
+            engine_fail_for_memory(engine);
+            return;
+        }
+        character = load->character;
+        load->character = NULL;
+    }
+    struct map *map = character_find_map(character, load->scene, load->floor);
+    if (load->error.status == FOG_DAMAGED || (map != NULL && loaded == NULL)) {
+        character->upkeep.is_unreadable = true;
+        engine->counts->damaged_maps++;
+        log_error(engine->log, "character %" PRId64 " cannot be read, and is refused: %s", load->id,
+                  load->error.message);
+    } else if (map != NULL) {
+        for (int plane = 0; map != loaded && plane < PLANE_COUNT; plane++) {
+            map->planes[plane] = loaded->planes[plane];
+            loaded->planes[plane] = NULL;
+        }
+        if (load->damage.count > 0) {
+            set_damage_aside(engine, character, map, load);
+        }
+    }
+    character->upkeep.used_ms = character->upkeep.loaded_ms = engine_steady_ms(engine);
+    engine->cache_is_all_watched = false;
+    recount(engine, character);
+}
+
+void cache_finish_load(struct load *load)
+{
+    struct engine *engine = load->engine;
+    engine->counts->loads++;
+    if (load->error.status == FOG_OK || load->error.status == FOG_DAMAGED) {
+        take_in(engine, load);
+    } else {
+        engine_fail(engine, &load->error);
+    }
+    if (engine->failure.status == FOG_OK) {
+        waiters_wake(&load->waiters);
+    }
+    list_splice(&engine->open->waiters, &load->waiters);
+    character_destroy(load->character);
+    free(load->damage.items);
+    free(load);
+}
+
+void cache_note_change(struct engine *engine, struct character *character)
+{
+    recount(engine, character);
+    LIST_EACH (link, &character->upkeep.watchers) {
+        struct watcher *watcher = CONTAINER_OF(link, struct watcher, link);
+        watcher->notice(watcher);
+    }
+}
+
+bool cache_is_full(const struct engine *engine)
+{
+    return engine->cache_bytes > (size_t)engine->limits.cache_bytes / 8 * 7 &&
+           !engine->cache_is_all_watched;
+}
+
+bool cache_is_overfull(const struct engine *engine)
+{
+    return engine->cache_bytes > (size_t)engine->limits.cache_bytes &&
+           !engine->cache_is_all_watched;
+}

@@ -1,0 +1,185 @@
+#include "engine/engine.h"
+
+#include <stdlib.h>
+
+#include "engine/cache.h"
+#include "engine/checkpoint.h"
+#include "engine/streams.h"
+
+/* Past either, sources wait for the commit that is being written. */
+enum {
+    MOST_OPEN_RECORD_BYTES = 4 << 20,
+    MOST_OPEN_AWARDS = 16384,
+};
+
+static void finish_commit(struct job *job);
+
+static struct commit *create_commit(struct engine *engine, uint64_t number)
+{
+    struct commit *commit = calloc(1, sizeof *commit);
+    if (commit != NULL) {
+        commit->job.finish = finish_commit;
+        commit->engine = engine;
+        commit->number = number;
+        list_init(&commit->waiters);
+    }
+    return commit;
+}
+
+static void destroy_commit(struct commit *commit)
+{
+    buffer_free(&commit->records);
+    free(commit->awards.items);
+    free(commit->ended_streams.items);
+    free(commit->streams.items);
+    free(commit->damage.items);
+    free(commit->characters.items);
+    free(commit->progress.items);
+    free(commit->maps.items);
+    packed_blocks_free(&commit->blocks);
+    free(commit);
+}
+
+struct engine *engine_create(void)
+{
+    struct engine *engine = calloc(1, sizeof *engine);
+    if (engine == NULL || (engine->open = create_commit(engine, 1)) == NULL) {
+        free(engine);
+        return NULL;
+    }
+    list_init(&engine->room_waiters);
+    list_init(&engine->award_waiters);
+    list_init(&engine->unsaved);
+    list_init(&engine->changed_streams);
+    return engine;
+}
+
+void engine_destroy(struct engine *engine)
+{
+    if (engine == NULL) {
+        return;
+    }
+    destroy_commit(engine->open);
+    streams_free(engine);
+    table_free(&engine->loads);
+    world_free(&engine->world);
+    free(engine);
+}
+
+static bool has_changes(const struct engine *engine)
+{
+    const struct commit *open = engine->open;
+    return open->records.size > 0 || open->ended_streams.count > 0 || open->damage.count > 0 ||
+           !list_is_empty(&engine->changed_streams);
+}
+
+void engine_flush(struct engine *engine)
+{
+    if (engine->writing != NULL || engine->failure.status != FOG_OK ||
+        (!has_changes(engine) && !checkpoint_is_due(engine))) {
+        return;
+    }
+    struct commit *commit = engine->open;
+    struct commit *next = create_commit(engine, commit->number + 1);
+    if (next == NULL || commit->records.failed || streams_save(engine, commit) != FOG_OK ||
+        checkpoint_save_due(engine, commit) != FOG_OK) {
+        free(next);
+        engine_fail_for_memory(engine);
+        return;
+    }
+    commit->counters = engine->counters;
+    commit->time_ms = engine->now.wall_ms;
+    engine->open = next;
+    engine->writing = commit;
+    engine->writing_since_us = engine->now.steady_us;
+    engine->ports.commit(engine->ports.context, commit);
+    waiters_wake(&engine->room_waiters);
+}
+
+static void finish_commit(struct job *job)
+{
+    struct commit *commit = CONTAINER_OF(job, struct commit, job);
+    struct engine *engine = commit->engine;
+    engine->writing = NULL;
+    if (commit->error.status != FOG_OK) {
+        /* Nobody is told. They wait on, until they are dropped with the engine. */
+        list_splice(&engine->open->waiters, &commit->waiters);
+        engine_fail(engine, &commit->error);
+        destroy_commit(commit);
+        return;
+    }
+    engine->durable_commit = commit->number;
+    engine->durable = commit->counters;
+    engine->counts->commits++;
+    engine->counts->checkpoints += commit->characters.count;
+    engine->counts->awards += commit->awards.count;
+    histogram_add(&engine->counts->commit_latency,
+                  engine->now.steady_us - engine->writing_since_us);
+
+    waiters_wake(&commit->waiters);
+    if (commit->awards.count > 0) {
+        waiters_wake(&engine->award_waiters);
+    }
+    cache_make_room(engine);
+    waiters_wake(&engine->room_waiters);
+    destroy_commit(commit);
+}
+
+void engine_tick(struct engine *engine)
+{
+    cache_unload_idle(engine);
+    streams_expire(engine);
+    waiters_wake(&engine->room_waiters);
+}
+
+bool engine_is_at_rest(const struct engine *engine)
+{
+    return engine->writing == NULL && !has_changes(engine) && engine->unsaved_count == 0;
+}
+
+bool engine_has_room(struct engine *engine, struct waiter *waiter)
+{
+    const struct commit *open = engine->open;
+    if (engine->failure.status == FOG_OK && open->records.size < MOST_OPEN_RECORD_BYTES &&
+        open->awards.count < MOST_OPEN_AWARDS && !checkpoint_is_far_behind(engine) &&
+        !cache_is_overfull(engine)) {
+        return true;
+    }
+    engine->counts->stalls++;
+    list_append(&engine->room_waiters, &waiter->link);
+    return false;
+}
+
+bool engine_is_durable(struct engine *engine, uint64_t commit, struct waiter *waiter)
+{
+    if (commit <= engine->durable_commit) {
+        return true;
+    }
+    const bool is_writing = engine->writing != NULL && engine->writing->number == commit;
+    list_append(is_writing ? &engine->writing->waiters : &engine->open->waiters, &waiter->link);
+    return false;
+}
+
+uint64_t engine_latest_commit(const struct engine *engine)
+{
+    const bool is_open = has_changes(engine) || engine->failure.status != FOG_OK;
+    return is_open ? engine->open->number : engine->open->number - 1;
+}
+
+uint64_t engine_draw_epoch(struct engine *engine)
+{
+    const uint64_t wall_ms = (uint64_t)MAX_OF(engine->now.wall_ms, 0);
+    return engine->counters.epoch = MAX_OF(engine->counters.epoch + 1, wall_ms);
+}
+
+void engine_fail(struct engine *engine, const struct fog_error *cause)
+{
+    if (engine->failure.status == FOG_OK) {
+        engine->failure = *cause;
+    }
+}
+
+void engine_fail_for_memory(struct engine *engine)
+{
+    engine_fail(engine, &(struct fog_error){FOG_NO_MEMORY, "out of memory"});
+}

@@ -1,0 +1,127 @@
+/*
+ * Keeps the world durable: journals what commands do, and says when that is on disk.
+ *
+ * Changes gather in the open commit while the one before is being written. The engine belongs to
+ * one thread and does no I/O: it starts requests through its ports. Nothing is ever rolled back.
+ * Once `failure` is set the engine does no more, and its owner replaces it by recovering a new one.
+ */
+#ifndef FOG_ENGINE_ENGINE_H
+#define FOG_ENGINE_ENGINE_H
+
+#include "base/histogram.h"
+#include "base/log.h"
+#include "engine/requests.h"
+#include "world/world.h"
+
+struct engine_limits {
+    int64_t cache_bytes;
+    int64_t unload_after_ms;
+    int64_t checkpoint_after_ms;
+    int64_t replay_limit_cells;
+    int64_t stream_expiry_ms;
+};
+
+struct clock {
+    int64_t wall_ms;   /* Since 1970. It may jump. */
+    int64_t steady_us; /* For everything that is timed. */
+};
+
+/* Running totals. They outlive an engine. */
+struct engine_counts {
+    uint64_t samples;
+    uint64_t outside;
+    uint64_t awards;
+    uint64_t commits;
+    uint64_t checkpoints;
+    uint64_t loads;
+    uint64_t evictions;
+    uint64_t damaged_maps;
+    uint64_t stalls; /* Times that a peer was made to wait for the disk. */
+    struct histogram commit_latency;
+};
+
+struct engine {
+    struct world world;
+    struct engine_ports ports;
+    struct engine_limits limits;
+    struct engine_counts *counts;
+    struct log *log;
+    struct clock now;
+    struct fog_error failure;
+
+    char realm[NAME_SIZE];
+    uint64_t epoch;
+    struct counters counters;
+
+    struct commit *open;
+    struct commit *writing; /* Or NULL. */
+    int64_t writing_since_us;
+    struct counters durable;
+    uint64_t durable_commit;
+    struct link room_waiters;
+    struct link award_waiters;
+
+    /* Checkpoints. Work is counted in cells revealed, which is what replay spends its time on. */
+    struct link unsaved; /* Characters, the longest unsaved first. */
+    size_t unsaved_count;
+    uint64_t work;
+    uint64_t work_at_last_commit;
+    bool is_stopping;            /* Checkpoint everyone. */
+    bool has_unreplayed_records; /* They belong to a character that could not be read. */
+
+    /* The cache. */
+    struct table loads; /* By character. */
+    size_t cache_bytes;
+    size_t sweep_slot;
+    int64_t patience_ms;
+    bool sweep_has_seen_unwatched;
+    bool cache_is_all_watched;
+
+    /* Streams. */
+    struct table streams;
+    struct link changed_streams;
+    int64_t expire_streams_at_ms;
+};
+
+/* The caller then sets the ports, limits, counts and world, and recovers. NULL if out of memory. */
+struct engine *engine_create(void);
+
+/* No request may be under way, and nothing may be waiting. */
+void engine_destroy(struct engine *engine);
+
+static inline int64_t engine_steady_ms(const struct engine *engine)
+{
+    return engine->now.steady_us / 1000;
+}
+
+/* Starts a commit, if none is being written and there is anything to write. */
+void engine_flush(struct engine *engine);
+
+/* Unloads and expires what is idle. Call it about once a second. */
+void engine_tick(struct engine *engine);
+
+/* Whether everything is on disk and checkpointed. */
+bool engine_is_at_rest(const struct engine *engine);
+
+/*
+ * The functions that take a waiter say whether to go on now. If not, they wake it when it is worth
+ * asking again.
+ */
+
+/* Whether more may be journalled. If not, the disk is lagging. */
+bool engine_has_room(struct engine *engine, struct waiter *waiter);
+
+/* Whether the commit of that number is on disk. */
+bool engine_is_durable(struct engine *engine, uint64_t commit, struct waiter *waiter);
+
+/* The commit that holds everything done so far. */
+uint64_t engine_latest_commit(const struct engine *engine);
+
+/* One that no map of the realm has had. */
+uint64_t engine_draw_epoch(struct engine *engine);
+
+/* A failure at the first call sticks. */
+void engine_fail(struct engine *engine, const struct fog_error *cause);
+void engine_fail_for_memory(struct engine *engine);
+
+#endif

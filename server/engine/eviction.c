@@ -1,0 +1,88 @@
+/*
+ * A hand goes round the table of characters, so using one costs a timestamp and no list upkeep.
+ * While the cache is full, each turn halves how long a character may have been idle.
+ */
+#include "engine/cache.h"
+
+enum {
+    LEAST_PATIENCE_MS = 50, /* Time for whoever asked for a load to use it. */
+    SLOTS_PER_SWEEP = 16384,
+};
+
+static bool is_saved(const struct engine *engine, const struct character *character)
+{
+    return !link_is_listed(&character->upkeep.unsaved) &&
+           character->upkeep.saved_in_commit <= engine->durable_commit;
+}
+
+/* A character that stays needs only the map that it walks and those that it is still saving. */
+static void unload_other_maps(struct engine *engine, struct character *character)
+{
+    if (character->maps.count < 2 || character->upkeep.saved_in_commit > engine->durable_commit ||
+        character->upkeep.loaded_ms > engine_steady_ms(engine) - engine->patience_ms) {
+        return;
+    }
+    for (size_t i = 1; i < character->maps.count; i++) {
+        if (!character->maps.items[i].is_unsaved) {
+            map_unload(&character->maps.items[i]);
+        }
+    }
+    cache_note_change(engine, character);
+}
+
+/* Whether it left, in which case another may have moved into its slot. */
+static bool visit(struct engine *engine, struct character *character)
+{
+    if (character == NULL || !list_is_empty(&character->upkeep.watchers)) {
+        return false;
+    }
+    engine->sweep_has_seen_unwatched = true;
+    if (!is_saved(engine, character) ||
+        character->upkeep.used_ms > engine_steady_ms(engine) - engine->patience_ms ||
+        table_find(&engine->loads, (uint64_t)character->summary.id) != NULL) {
+        unload_other_maps(engine, character);
+        return false;
+    }
+    engine->cache_bytes -= character->upkeep.counted_bytes;
+    engine->counts->evictions++;
+    table_remove(&engine->world.characters, (uint64_t)character->summary.id);
+    character_destroy(character);
+    return true;
+}
+
+/* Moves the hand one slot on, and says whether that ended a turn. */
+static bool advance(struct engine *engine)
+{
+    const struct table *characters = &engine->world.characters;
+    if (engine->sweep_slot < characters->capacity) {
+        engine->sweep_slot += !visit(engine, characters->slots[engine->sweep_slot].value);
+        return false;
+    }
+    engine->sweep_slot = 0;
+    engine->cache_is_all_watched = !engine->sweep_has_seen_unwatched;
+    engine->sweep_has_seen_unwatched = false;
+    return true;
+}
+
+void cache_make_room(struct engine *engine)
+{
+    for (int slots = 0; slots < SLOTS_PER_SWEEP && cache_is_full(engine); slots++) {
+        if (advance(engine)) {
+            if (engine->patience_ms == LEAST_PATIENCE_MS) {
+                return;
+            }
+            engine->patience_ms = MAX_OF(engine->patience_ms / 2, LEAST_PATIENCE_MS);
+        }
+    }
+}
+
+void cache_unload_idle(struct engine *engine)
+{
+    if (cache_is_full(engine)) {
+        cache_make_room(engine);
+        return;
+    }
+    engine->patience_ms = MAX_OF(engine->limits.unload_after_ms, LEAST_PATIENCE_MS);
+    for (int slots = 0; slots < SLOTS_PER_SWEEP && !advance(engine); slots++) {
+    }
+}

@@ -1,0 +1,72 @@
+#include "engine/prefetch.h"
+
+/* How many samples ahead each link is fetched. */
+enum {
+    GRID_SPACING = 2,
+    GRID_AHEAD = GRID_PREFETCH_STAGES * GRID_SPACING,
+    MAP_AHEAD = GRID_AHEAD + 2,
+    CHARACTER_AHEAD = MAP_AHEAD + 2,
+    SLOT_AHEAD = CHARACTER_AHEAD + 2,
+    CACHE_LINE_BYTES = 64,
+};
+
+_Static_assert((int)CHARACTER_AHEAD < (int)PREFETCH_RING, "the ring must reach back that far");
+
+static void fetch(const void *start, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)start + offset);
+    }
+    __builtin_prefetch((const char *)start + size - 1);
+}
+
+/* The map last walked is nearly always the one about to be. */
+static const struct map *likely_map(const struct prefetcher *prefetcher, const struct batch *batch,
+                                    size_t i)
+{
+    const struct character *character = prefetcher->characters[i % PREFETCH_RING];
+    return i < batch->count && character != NULL ? character->maps.items : NULL;
+}
+
+static void fetch_grid(const struct prefetcher *prefetcher, const struct world *world,
+                       const struct batch *batch, size_t i, int stage)
+{
+    const struct map *map = likely_map(prefetcher, batch, i);
+    if (map == NULL || map->planes[PLANE_WALKED] == NULL) {
+        return;
+    }
+    const int64_t xp = prefetcher->characters[i % PREFETCH_RING]->summary.xp;
+    grid_prefetch(map->planes[PLANE_WALKED], stage, batch->x[i], batch->z[i],
+                  xp_sight_radius(&world->tiers, &batch->scene->plan.rules, xp));
+    if (stage == 0) {
+        __builtin_prefetch(map->planes[PLANE_GIVEN]);
+    }
+}
+
+void prefetch_ahead(struct prefetcher *prefetcher, const struct world *world,
+                    const struct batch *batch, size_t current)
+{
+    const struct table *table = &world->characters;
+    if (current + SLOT_AHEAD < batch->count && table->count > 0) {
+        const uint64_t id = (uint64_t)batch->character[current + SLOT_AHEAD];
+        __builtin_prefetch(&table->slots[table_home(table, id)]);
+    }
+    if (current + CHARACTER_AHEAD < batch->count) {
+        const size_t i = current + CHARACTER_AHEAD;
+        const struct character *character = table_find(table, (uint64_t)batch->character[i]);
+        prefetcher->characters[i % PREFETCH_RING] = character;
+        if (character != NULL) {
+            fetch(character, offsetof(struct character, upkeep.first_unsaved_record));
+        }
+    }
+    const struct map *map = likely_map(prefetcher, batch, current + MAP_AHEAD);
+    if (map != NULL) {
+        fetch(map, sizeof *map);
+        __builtin_prefetch(
+            prefetcher->characters[(current + MAP_AHEAD) % PREFETCH_RING]->progress.items);
+    }
+    for (int stage = 0; stage < GRID_PREFETCH_STAGES; stage++) {
+        const size_t ahead = (size_t)(GRID_AHEAD - stage * GRID_SPACING);
+        fetch_grid(prefetcher, world, batch, current + ahead, stage);
+    }
+}

@@ -1,0 +1,61 @@
+/*
+ * The journal's records: what commands came to, in values that replay without the rules.
+ * docs/storage.md has the bytes.
+ */
+#ifndef FOG_ENGINE_RECORD_H
+#define FOG_ENGINE_RECORD_H
+
+#include "base/buffer.h"
+#include "rules/xp.h"
+
+/* A character's standing after its awards. */
+struct payment {
+    int64_t character;
+    int64_t total_xp;
+    uint64_t last_award;
+    struct progress progress;
+};
+
+/* Writes one record. It begins with the first entry, so one with no entries leaves no bytes. */
+struct record_writer {
+    struct buffer *out;
+    uint64_t number;
+    bool has_begun;
+    struct step last; /* The record's scene, stream and instance; what a step need not repeat. */
+};
+
+struct record_writer record_open(struct buffer *out, uint64_t number, uint32_t scene,
+                                 uint64_t stream, uint64_t instance);
+void record_write_step(struct record_writer *writer, const struct step *step);
+void record_write_payment(struct record_writer *writer, const struct payment *payment);
+void record_write_leave(struct record_writer *writer, int64_t character);
+
+/* Whether there was anything in it. */
+bool record_close(struct record_writer *writer);
+
+enum entry_kind {
+    ENTRY_STEP,
+    ENTRY_PAYMENT,
+    ENTRY_LEAVE,
+};
+
+struct entry {
+    uint64_t record;
+    int64_t character;
+    enum entry_kind kind;
+    struct step step;
+    struct payment payment;
+};
+
+/* Reads records that lie end to end. Set `rest`, and zero the others. */
+struct record_reader {
+    struct bytes rest;
+    bool is_inside;
+    bool is_damaged;
+    struct entry entry;
+};
+
+/* The next entry, or NULL at the end or where the bytes make no sense. */
+const struct entry *record_read(struct record_reader *reader);
+
+#endif

@@ -1,0 +1,15 @@
+/* Rebuilding the world from the journal. No rule runs, so no config can change the past. */
+#ifndef FOG_ENGINE_REPLAY_H
+#define FOG_ENGINE_REPLAY_H
+
+#include "engine/engine.h"
+
+/* Fills in the load's results before it returns. */
+typedef void replay_loader(void *context, struct load *load);
+
+/* Replays one commit's records over the checkpoints that `loader` reads. */
+FOG_MUST_USE enum fog_status replay_records(struct engine *engine, struct bytes records,
+                                            replay_loader *loader, void *context,
+                                            struct fog_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Sources' streams: how far each has come, and who holds it now.
+ *
+ * All of them are in memory. A stream is saved by every commit that follows a change to it.
+ */
+#ifndef FOG_ENGINE_STREAMS_H
+#define FOG_ENGINE_STREAMS_H
+
+#include "engine/engine.h"
+
+enum {
+    LIMIT_STREAMS = 65536
+};
+
+struct stream {
+    struct stream_summary summary;
+    uint64_t changed_in_commit;
+    struct link changed;
+    void *holder; /* The session that is on it, if any. A held stream never expires. */
+};
+
+/* NULL if there is none. */
+struct stream *streams_find(const struct engine *engine, const char *subject, const char *name);
+
+/* Starts a stream at number 0, in place of a closed one of that name if there is one. */
+struct stream *streams_create(struct engine *engine, const char *subject, const char *name,
+                              struct fog_error *error);
+
+/* Takes in a stored stream during recovery. */
+FOG_MUST_USE enum fog_status streams_recover(struct engine *engine,
+                                             const struct stream_summary *summary);
+
+/* To be called after its summary has changed, or its holder has. */
+void stream_note_change(struct engine *engine, struct stream *stream);
+
+/* Uses up the numbers to `last` with nothing to show for `count` of them. */
+void stream_refuse(struct engine *engine, struct stream *stream, uint64_t last, uint64_t count);
+
+FOG_MUST_USE enum fog_status streams_save(struct engine *engine, struct commit *commit);
+void streams_expire(struct engine *engine);
+void streams_free(struct engine *engine);
+
+#endif
