@@ -1,0 +1,69 @@
+#include "protocol/call.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/session.h"
+
+enum {
+    MOST_CALLS_UNDER_WAY = 4,
+    MOST_ARGUMENT_BYTES = 64 << 10,
+    MOST_ANSWER_BYTES = LIMIT_FRAME_BYTES - 64,
+    CALL_COST = 256 << 10,
+};
+
+static void answer(struct session *session, uint32_t id, const char *json,
+                   const struct fog_error *error)
+{
+    Fog__Error cause;
+    Fog__Answer message = FOG__ANSWER__INIT;
+    message.id = id;
+    if (json != NULL) {
+        message.json = (char *)json;
+    } else {
+        cause = message_from_error(error);
+        message.error = &cause;
+    }
+    SESSION_SEND(session, answer, ANSWER, &message);
+}
+
+enum handled call_start(struct session *session, const Fog__Call *request, int64_t *budget)
+{
+    if (session->calls_under_way >= MOST_CALLS_UNDER_WAY) {
+        return HANDLE_ON_WAKE;
+    }
+    *budget -= CALL_COST;
+    struct fog_error error;
+    struct call *call = NULL;
+    if (strlen(request->arguments) > MOST_ARGUMENT_BYTES) {
+        error_set(&error, FOG_OVER_LIMIT, "a call's arguments are limited to %d bytes",
+                  MOST_ARGUMENT_BYTES);
+    } else if ((call = malloc(sizeof *call)) == NULL) {
+        error_set(&error, FOG_NO_MEMORY, "out of memory");
+    }
+    if (call == NULL) {
+        answer(session, request->id, NULL, &error);
+        return HANDLED;
+    }
+    *call = (struct call){session, request->id, request->name, request->arguments};
+    session->calls_under_way++;
+    session->hub->counts->calls++;
+    session_hold(session);
+    session->hub->ports.call(session->hub->ports.context, call);
+    return HANDLED;
+}
+
+void call_finish(struct call *call, const char *json, const struct fog_error *error)
+{
+    struct session *session = call->session;
+    struct fog_error too_long;
+    if (json != NULL && strlen(json) > MOST_ANSWER_BYTES) {
+        error_set(&too_long, FOG_OVER_LIMIT, "the answer is past the limit of 1 MiB a frame");
+        json = NULL;
+        error = &too_long;
+    }
+    answer(session, call->id, json, error);
+    session->calls_under_way--;
+    free(call);
+    session_release(session);
+}

@@ -1,0 +1,73 @@
+/*
+ * All the sessions, and whose turn it is.
+ *
+ * Events only mark a session as ready. Its work is done in hub_run, a bounded slice at a time, so
+ * no peer holds up another for long. Like the engine, the hub does no I/O.
+ */
+#ifndef FOG_PROTOCOL_HUB_H
+#define FOG_PROTOCOL_HUB_H
+
+#include "engine/engine.h"
+#include "wire/keyring.h"
+
+struct award_page;
+struct call;
+struct publication;
+
+/* Each starts a request. Only a call may finish before its port returns. */
+struct hub_ports {
+    void *context;
+    void (*sign)(void *context, struct publication *publication);
+    void (*read_awards)(void *context, struct award_page *page);
+    void (*call)(void *context, struct call *call);
+};
+
+/* Whose signatures count. */
+struct trust {
+    struct keyring keyring;
+    ARRAY(struct token_key) token_keys; /* The keyring's, and those of outside issuers. */
+};
+
+enum {
+    STATUS_COUNT = FOG_IO + 1
+};
+
+/* Running totals. They outlive a hub. */
+struct hub_counts {
+    uint64_t sessions;
+    uint64_t refused[STATUS_COUNT];  /* Samples and commands, by cause. */
+    uint64_t goodbyes[STATUS_COUNT]; /* Connections that we ended, by cause. */
+    uint64_t snapshots;
+    uint64_t updates;
+    uint64_t calls;
+    struct histogram ack_latency;
+};
+
+struct hub {
+    struct engine *engine;
+    const struct trust *trust;
+    struct hub_ports ports;
+    struct hub_counts *counts;
+
+    struct link sessions;
+    size_t session_count;
+    struct link ready;
+    size_t publishing_bytes; /* Copied tiles and signed snapshots, not yet sent. */
+};
+
+/* The caller then sets the first four fields. */
+void hub_init(struct hub *hub);
+
+/* Gives ready sessions their turns, then flushes the engine. True if there is more to do now. */
+bool hub_run(struct hub *hub);
+
+/* Enforces time limits. Call it about once a second. */
+void hub_tick(struct hub *hub);
+
+/* Has every session acknowledge what it has applied, say goodbye and end. */
+void hub_dismiss_all(struct hub *hub, const char *reason);
+
+/* Cuts every session off, with no further word. */
+void hub_drop_all(struct hub *hub);
+
+#endif

@@ -1,0 +1,298 @@
+#include "protocol/reporter.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "protocol/greeting.h"
+#include "protocol/session.h"
+
+static const uint64_t highest_number = INT64_MAX;
+
+static Fog__Ack ack_of(const struct tally *tally)
+{
+    Fog__Ack ack = FOG__ACK__INIT;
+    ack.number = tally->number;
+    ack.refused = tally->refused;
+    ack.outside = tally->outside;
+    return ack;
+}
+
+Fog__Ack reporter_ack(const struct session *session)
+{
+    const struct stream *stream = session->reporter.stream;
+    return ack_of(stream ? &stream->summary.tally : &(struct tally){0});
+}
+
+static void send_durable_acks(struct waiter *waiter)
+{
+    struct session *session = CONTAINER_OF(waiter, struct session, reporter.durable);
+    struct reporter *reporter = &session->reporter;
+    struct engine *engine = session->hub->engine;
+    while (reporter->pending_count > 0 &&
+           engine_is_durable(engine, reporter->pending[0].commit, waiter)) {
+        Fog__Ack ack = ack_of(&reporter->pending[0].tally);
+        SESSION_SEND(session, ack, ACK, &ack);
+        histogram_add(&session->hub->counts->ack_latency,
+                      engine->now.steady_us - reporter->pending[0].since_us);
+        reporter->pending[0] = reporter->pending[1];
+        reporter->pending_count--;
+    }
+}
+
+/* Has the stream's present tally acknowledged once it is on disk. */
+static void owe_ack(struct session *session)
+{
+    struct reporter *reporter = &session->reporter;
+    const uint64_t commit = reporter->stream->changed_in_commit;
+    if (reporter->pending_count == 0 ||
+        reporter->pending[reporter->pending_count - 1].commit != commit) {
+        assert(reporter->pending_count < COUNT_OF(reporter->pending));
+        reporter->pending[reporter->pending_count++] =
+            (struct pending_ack){.commit = commit, .since_us = session->hub->engine->now.steady_us};
+    }
+    reporter->pending[reporter->pending_count - 1].tally = reporter->stream->summary.tally;
+    send_durable_acks(&reporter->durable);
+}
+
+void reporter_init(struct session *session)
+{
+    session->reporter.durable.wake = send_durable_acks;
+}
+
+static struct stream *open_stream(struct session *session, const Fog__Hello *hello,
+                                  struct fog_error *error)
+{
+    struct engine *engine = session->hub->engine;
+    struct stream *stream = streams_find(engine, session->claims.subject, hello->stream);
+    if (stream == NULL && hello->resume_epoch == engine->epoch) {
+        error_set(error, FOG_STREAM_EXPIRED, "stream \"%s\" has expired; open a new one",
+                  hello->stream);
+        return NULL;
+    }
+    if (stream != NULL && stream->holder != NULL) {
+        error_set(error, FOG_STREAM_TAKEN, "stream \"%s\" has a newer connection, from %s",
+                  hello->stream, session->address);
+        session_dismiss(stream->holder, error);
+    }
+    /* Whoever resumes a closed stream only wants its last ack, unless a restore closed it again. */
+    if (stream == NULL || (stream->summary.is_closed && hello->resume_epoch != engine->epoch)) {
+        return streams_create(engine, session->claims.subject, hello->stream, error);
+    }
+    return stream;
+}
+
+enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
+                               struct fog_error *error)
+{
+    if (hello->stream[0] == '\0') {
+        return FOG_OK;
+    }
+    struct stream *stream;
+    if (greeting_check_role(&session->claims, ROLE_BIT(ROLE_SOURCE) | ROLE_BIT(ROLE_ADMIN),
+                            "open a stream", error) != FOG_OK ||
+        text_check_name(hello->stream, "stream name", error) != FOG_OK ||
+        (stream = open_stream(session, hello, error)) == NULL) {
+        return error->status;
+    }
+    stream->holder = session;
+    session->reporter.stream = stream;
+    return FOG_OK;
+}
+
+static void report_refusal(struct session *session, uint64_t count, const struct fog_error *error)
+{
+    Fog__Error cause = message_from_error(error);
+    Fog__Refusal refusal = FOG__REFUSAL__INIT;
+    refusal.first_number = session->reporter.stream->summary.tally.number - count + 1;
+    refusal.count = (uint32_t)count;
+    refusal.error = &cause;
+    SESSION_SEND(session, refusal, REFUSAL, &refusal);
+    session->hub->counts->refused[error->status] += count;
+    log_warning(session->hub->engine->log, "refused %" PRIu64 " from peer %" PRIu64 " (%s): %s",
+                count, session->id, session->claims.subject, error->message);
+}
+
+/* Refuses whichever of the numbers the stream has not reached. */
+static enum handled refuse(struct session *session, uint64_t first, uint64_t last,
+                           const struct fog_error *error)
+{
+    struct stream *stream = session->reporter.stream;
+    const uint64_t count = last - MAX_OF(stream->summary.tally.number, first - 1);
+    stream_refuse(session->hub->engine, stream, last, count);
+    report_refusal(session, count, error);
+    owe_ack(session);
+    return HANDLED;
+}
+
+/* Whether any of the numbers is new. A peer that may not send them is dismissed. */
+static bool is_news(struct session *session, uint64_t first, size_t count)
+{
+    const struct stream *stream = session->reporter.stream;
+    struct fog_error error;
+    if (stream == NULL) {
+        error_set(&error, FOG_PROTOCOL, "samples and commands need a stream; name one in Hello");
+    } else if (first == 0 || first > highest_number - count) {
+        error_set(&error, FOG_PROTOCOL, "the number %" PRIu64 " is not from 1 to 2^63", first);
+    } else if (count == 0 || first + count - 1 <= stream->summary.tally.number) {
+        return false;
+    } else if (stream->summary.is_closed) {
+        error_set(&error, FOG_STREAM_EXPIRED, "stream \"%s\" is closed", stream->summary.name);
+    } else {
+        return true;
+    }
+    session_dismiss(session, &error);
+    return false;
+}
+
+static enum fog_status check_columns(const Fog__Samples *samples, struct fog_error *error)
+{
+    const struct {
+        const char *name;
+        size_t count;
+        bool may_be_empty;
+    } columns[] = {
+        {"time_ms", samples->n_time_ms, false},
+        {"x", samples->n_x, false},
+        {"y", samples->n_y, true},
+        {"z", samples->n_z, false},
+        {"radius", samples->n_radius, true},
+        {"flags", samples->flags.len, true},
+    };
+    if (samples->n_character > LIMIT_BATCH_SAMPLES) {
+        return error_fail(error, FOG_OVER_LIMIT, "a batch of %zu samples is past the limit of %d",
+                          samples->n_character, LIMIT_BATCH_SAMPLES);
+    }
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        if (columns[i].count != samples->n_character &&
+            !(columns[i].may_be_empty && columns[i].count == 0)) {
+            return error_fail(error, FOG_INVALID,
+                              "the arrays are of unequal length: character has %zu, but %s has %zu",
+                              samples->n_character, columns[i].name, columns[i].count);
+        }
+    }
+    return FOG_OK;
+}
+
+static enum fog_status open_batch(struct session *session, const Fog__Samples *samples,
+                                  struct fog_error *error)
+{
+    const struct scene *scene;
+    if (check_columns(samples, error) != FOG_OK ||
+        (scene = greeting_find_scene(session, samples->scene, error)) == NULL) {
+        return error->status;
+    }
+    if (!scene->is_active) {
+        return error_fail(error, FOG_NOT_FOUND, "scene \"%s\" is no longer in the daemon's config",
+                          samples->scene);
+    }
+    session->reporter.batch = (struct batch){
+        .scene = scene,
+        .instance = samples->instance,
+        .first_number = samples->first_number,
+        .count = samples->n_character,
+        .character = samples->character,
+        .time_ms = samples->time_ms,
+        .x = samples->x,
+        .y = samples->n_y ? samples->y : NULL,
+        .z = samples->z,
+        .radius = samples->n_radius ? samples->radius : NULL,
+        .flags = samples->flags.len ? samples->flags.data : NULL,
+    };
+    return FOG_OK;
+}
+
+/* Tells the peer what came of a slice or a command, given the stream's tally before it. */
+static enum handled follow_up(struct session *session, enum applied applied,
+                              const struct tally *before, const struct fog_error *error)
+{
+    const struct stream *stream = session->reporter.stream;
+    if (applied == APPLIED_REFUSED) {
+        report_refusal(session, 1, error);
+    }
+    if (stream->summary.tally.number != before->number) {
+        owe_ack(session);
+    }
+    if (before->outside == 0 && stream->summary.tally.outside > 0) {
+        log_warning(session->hub->engine->log,
+                    "peer %" PRIu64 " (%s) reports positions outside scene \"%s\"; check the "
+                    "scene's bounds and the game's units",
+                    session->id, session->claims.subject, session->reporter.batch.scene->plan.name);
+    }
+    return applied == APPLIED_ALL       ? HANDLED
+           : applied == APPLIED_WAITING ? HANDLE_ON_WAKE
+                                        : HANDLE_AGAIN;
+}
+
+enum handled reporter_handle_samples(struct session *session, const Fog__Samples *samples,
+                                     int64_t *budget)
+{
+    struct reporter *reporter = &session->reporter;
+    struct fog_error error;
+    if (reporter->batch.scene == NULL) {
+        /* A batch that lacks its characters is still refused, and counted by its positions. */
+        const size_t count = samples->n_character ? samples->n_character : samples->n_x;
+        if (!is_news(session, samples->first_number, count)) {
+            return HANDLED;
+        }
+        if (open_batch(session, samples, &error) != FOG_OK) {
+            *budget -= (int64_t)session->hub->engine->world.scenes.by_id.count * 256;
+            return refuse(session, samples->first_number, samples->first_number + count - 1,
+                          &error);
+        }
+    }
+    const struct tally before = reporter->stream->summary.tally;
+    const enum applied applied = apply_batch(session->hub->engine, reporter->stream,
+                                             &reporter->batch, budget, &session->resume, &error);
+    const enum handled handled = follow_up(session, applied, &before, &error);
+    if (handled == HANDLED) {
+        reporter->batch.scene = NULL;
+    }
+    return handled;
+}
+
+enum handled reporter_handle_command(struct session *session, const Fog__Command *command)
+{
+    if (!is_news(session, command->number, 1)) {
+        return HANDLED;
+    }
+    struct engine *engine = session->hub->engine;
+    struct stream *stream = session->reporter.stream;
+    const struct tally before = stream->summary.tally;
+    struct fog_error error;
+    enum applied applied = APPLIED_ALL;
+    switch (command->action_case) {
+    case FOG__COMMAND__ACTION_LEAVE:
+        applied = apply_leave(engine, stream, command->number, command->leave->character,
+                              &session->resume, &error);
+        break;
+    case FOG__COMMAND__ACTION_CLOSE_STREAM:
+        apply_close(engine, stream, command->number);
+        break;
+    default:
+        error_set(&error, FOG_INVALID, "the command is empty, or newer than this daemon");
+        return refuse(session, command->number, command->number, &error);
+    }
+    return follow_up(session, applied, &before, &error);
+}
+
+void reporter_let_go(struct session *session)
+{
+    struct stream *stream = session->reporter.stream;
+    if (stream != NULL) {
+        stream->holder = NULL;
+        stream_note_change(session->hub->engine, stream);
+        session->reporter.stream = NULL;
+    }
+}
+
+bool reporter_owes_ack(const struct session *session)
+{
+    return session->reporter.pending_count > 0;
+}
+
+void reporter_stop(struct session *session)
+{
+    reporter_let_go(session);
+    session->reporter.pending_count = 0;
+    link_remove(&session->reporter.durable.link);
+}

@@ -1,0 +1,273 @@
+#include "protocol/session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "protocol/dispatch.h"
+#include "wire/frame.h"
+
+enum {
+    INPUT_BACKLOG_BYTES = 256 << 10,
+    PUSH_BELOW_BYTES = 64 << 10,
+    HELLO_TIMEOUT_MS = 10 * 1000,
+    SILENCE_TIMEOUT_MS = 60 * 1000,
+    UNREAD_TIMEOUT_MS = 60 * 1000,
+    PARTING_TIMEOUT_MS = 5 * 1000,
+    TURN_COST = 4096,
+};
+
+static int64_t now_ms(const struct session *session)
+{
+    return engine_steady_ms(session->hub->engine);
+}
+
+static void resume(struct waiter *waiter)
+{
+    session_wake(CONTAINER_OF(waiter, struct session, resume));
+}
+
+struct session *session_open(struct hub *hub, struct transport *transport, const char *address,
+                             bool is_local)
+{
+    struct session *session = calloc(1, sizeof *session);
+    if (session == NULL) {
+        return NULL;
+    }
+    session->hub = hub;
+    session->transport = transport;
+    session->holds = 1;
+    session->id = ++hub->counts->sessions;
+    session->is_local = is_local;
+    session->resume.wake = resume;
+    session->opened_ms = session->state_since_ms = now_ms(session);
+    session->heard_ms = session->drained_ms = session->opened_ms;
+    text_copy(session->address, sizeof session->address, address);
+    reporter_init(session);
+    subscriptions_init(session);
+    follower_init(session);
+    list_append(&hub->sessions, &session->member);
+    hub->session_count++;
+    return session;
+}
+
+void session_close(struct session *session)
+{
+    log_debug(session->hub->engine->log, "peer %" PRIu64 " has gone", session->id);
+    session->state = SESSION_CLOSED;
+    session->transport = NULL;
+    reporter_stop(session);
+    subscriptions_stop(session);
+    follower_stop(session);
+    link_remove(&session->resume.link);
+    link_remove(&session->ready);
+    link_remove(&session->member);
+    session->hub->session_count--;
+    session_release(session);
+}
+
+void session_drop(struct session *session)
+{
+    struct transport *transport = session->transport;
+    session_close(session);
+    transport->drop(transport);
+}
+
+void session_hold(struct session *session)
+{
+    session->holds++;
+}
+
+void session_release(struct session *session)
+{
+    if (--session->holds == 0) {
+        claims_free(&session->claims);
+        buffer_free(&session->input);
+        buffer_free(&session->output);
+        arena_free(&session->arena);
+        free(session->goodbye);
+        free(session);
+    }
+}
+
+void session_wake(struct session *session)
+{
+    if (session->state != SESSION_CLOSED && !link_is_listed(&session->ready)) {
+        list_append(&session->hub->ready, &session->ready);
+    }
+}
+
+void session_enter(struct session *session, enum session_state state)
+{
+    session->state = state;
+    session->state_since_ms = now_ms(session);
+    session_wake(session);
+}
+
+bool session_wants_input(const struct session *session)
+{
+    if (session->input_has_ended || session->state >= SESSION_PARTING) {
+        return !session
+                    ->input_has_ended; /* To be thrown away, so that no reset eats the goodbye. */
+    }
+    struct bytes body;
+    const size_t frame_limit = dispatch_frame_limit(session);
+    return session->input.size < MIN_OF(frame_limit, INPUT_BACKLOG_BYTES) ||
+           (frame_peek(buffer_bytes(&session->input), frame_limit, &body, NULL) == FOG_OK &&
+            body.data == NULL);
+}
+
+void session_receive(struct session *session, struct bytes bytes)
+{
+    if (session->state < SESSION_PARTING) {
+        session->heard_ms = now_ms(session);
+        buffer_append(&session->input, bytes.data, bytes.size);
+        session_wake(session);
+    }
+}
+
+void session_end_input(struct session *session)
+{
+    session->input_has_ended = true;
+    session_wake(session);
+}
+
+struct bytes session_output(const struct session *session)
+{
+    return buffer_bytes(&session->output);
+}
+
+void session_sent(struct session *session, size_t size)
+{
+    const bool was_backed_up = !session_can_push(session);
+    session->drained_ms = now_ms(session);
+    buffer_consume(&session->output, size);
+    if (session->output.size == 0) {
+        buffer_free(&session->output);
+    }
+    if (was_backed_up) {
+        session_wake(session);
+    }
+}
+
+bool session_is_over(const struct session *session)
+{
+    return session->state == SESSION_OVER;
+}
+
+bool session_can_push(const struct session *session)
+{
+    return session->output.size < PUSH_BELOW_BYTES;
+}
+
+void session_send(struct session *session, const Fog__ServerMessage *message)
+{
+    if (session->state >= SESSION_OVER) {
+        return;
+    }
+    if (session->output.size == 0) {
+        session->drained_ms = now_ms(session);
+    }
+    frame_write(&session->output, &message->base);
+    session_wake(session);
+}
+
+void session_dismiss(struct session *session, const struct fog_error *reason)
+{
+    if (session->state >= SESSION_PARTING) {
+        return;
+    }
+    if (reason != NULL) {
+        session->hub->counts->goodbyes[reason->status]++;
+        log_write(session->hub->engine->log,
+                  reason->status == FOG_UNAVAILABLE ? LOG_LEVEL_DEBUG : LOG_LEVEL_WARNING,
+                  "dismissed peer %" PRIu64 " (%s at %s): %s", session->id,
+                  session->claims.subject[0] ? session->claims.subject : "unknown",
+                  session->address, reason->message);
+        if ((session->goodbye = malloc(sizeof *reason)) != NULL) {
+            *session->goodbye = *reason;
+        }
+    }
+    reporter_let_go(session);
+    subscriptions_stop(session);
+    follower_stop(session);
+    link_remove(&session->resume.link);
+    session_enter(session, SESSION_PARTING);
+}
+
+static void finish_parting(struct session *session)
+{
+    if (reporter_owes_ack(session) || session->calls_under_way > 0) {
+        return;
+    }
+    if (session->goodbye != NULL) {
+        Fog__Error goodbye = message_from_error(session->goodbye);
+        SESSION_SEND(session, goodbye, GOODBYE, &goodbye);
+    }
+    session_enter(session, SESSION_OVER);
+}
+
+int64_t session_take_turn(struct session *session, int64_t budget)
+{
+    int64_t left = budget - TURN_COST;
+    if (session->state < SESSION_PARTING) {
+        dispatch_input(session, &left);
+    }
+    if (session->state == SESSION_OPEN) {
+        subscriptions_push(session, &left);
+        follower_push(session);
+    }
+    if (session->state == SESSION_PARTING) {
+        finish_parting(session);
+    }
+    if (session->input.failed || session->output.failed) {
+        log_error(session->hub->engine->log, "dropped peer %" PRIu64 ": out of memory",
+                  session->id);
+        session_drop(session);
+        return budget - left;
+    }
+    /* What this turn sent is about to be handed over, and needs no other turn. */
+    link_remove(&session->ready);
+    if (left <= 0) {
+        session_wake(session);
+    }
+    session->transport->update(session->transport);
+    return budget - left;
+}
+
+static enum fog_status check_patience(struct session *session, struct fog_error *error)
+{
+    const int64_t now = now_ms(session);
+    if (!session_wants_input(session) || session->message != NULL) {
+        session->heard_ms = now; /* The silence is ours. */
+    }
+    if (session->state == SESSION_GREETING && now - session->opened_ms > HELLO_TIMEOUT_MS) {
+        return error_fail(error, FOG_UNAVAILABLE, "no Hello came within %d s",
+                          HELLO_TIMEOUT_MS / 1000);
+    }
+    if (session->token_ends_ms != 0 && now >= session->token_ends_ms) {
+        return error_fail(error, FOG_TOKEN_EXPIRED, "the token has expired; renew it in time");
+    }
+    if (!session->is_local && now - session->heard_ms > SILENCE_TIMEOUT_MS) {
+        return error_fail(error, FOG_UNAVAILABLE, "nothing came for %d s; ping when idle",
+                          SILENCE_TIMEOUT_MS / 1000);
+    }
+    if (session->output.size > 0 && now - session->drained_ms > UNREAD_TIMEOUT_MS) {
+        return error_fail(error, FOG_UNAVAILABLE, "nothing was read for %d s",
+                          UNREAD_TIMEOUT_MS / 1000);
+    }
+    return FOG_OK;
+}
+
+void session_check_time(struct session *session)
+{
+    struct fog_error error;
+    if (session->state >= SESSION_PARTING) {
+        if (now_ms(session) - session->state_since_ms > PARTING_TIMEOUT_MS) {
+            session_drop(session);
+        }
+    } else if (check_patience(session, &error) != FOG_OK) {
+        session_dismiss(session, &error);
+    } else if (subscriptions_are_due(session)) {
+        session_wake(session);
+    }
+}

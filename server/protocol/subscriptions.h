@@ -1,0 +1,34 @@
+/*
+ * The part of a session that watches maps.
+ *
+ * A subscription has at most one publication under way. What changes meanwhile goes into the next,
+ * so a slow reader gets fewer and larger updates, and nothing queues up for it.
+ */
+#ifndef FOG_PROTOCOL_SUBSCRIPTIONS_H
+#define FOG_PROTOCOL_SUBSCRIPTIONS_H
+
+#include <fog.pb-c.h>
+
+#include "base/list.h"
+#include "base/table.h"
+
+struct session;
+
+struct subscriptions {
+    struct table by_id;
+    struct link due;         /* Subscriptions with something to publish. */
+    struct link signed_ones; /* Publications to send, in order. */
+    size_t publishing_bytes;
+};
+
+void subscriptions_init(struct session *session);
+void subscriptions_add(struct session *session, const Fog__Subscribe *request);
+void subscriptions_remove(struct session *session, uint32_t id);
+
+/* Starts the publications that are due and sends those that are signed, as far as there is room. */
+void subscriptions_push(struct session *session, int64_t *budget);
+bool subscriptions_are_due(const struct session *session);
+
+void subscriptions_stop(struct session *session);
+
+#endif
