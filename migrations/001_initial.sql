@@ -1,0 +1,128 @@
+-- Unsigned 64-bit values, such as instances, are stored as the signed integer with the same bits.
+
+CREATE TABLE realm (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    name TEXT NOT NULL,
+    epoch INTEGER NOT NULL,
+    last_record INTEGER NOT NULL,
+    last_award INTEGER NOT NULL,
+    last_stream INTEGER NOT NULL,
+    last_epoch INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE scene (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    min_x REAL NOT NULL,
+    min_z REAL NOT NULL,
+    width REAL NOT NULL,
+    depth REAL NOT NULL,
+    cell_size REAL NOT NULL,
+    floors INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE stream (
+    id INTEGER PRIMARY KEY,
+    subject TEXT NOT NULL,
+    name TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    refused INTEGER NOT NULL,
+    outside INTEGER NOT NULL,
+    seen_ms INTEGER NOT NULL,
+    is_closed INTEGER NOT NULL
+) STRICT;
+
+-- One row a commit.
+CREATE TABLE journal (
+    last_record INTEGER PRIMARY KEY,
+    checksum INTEGER NOT NULL,
+    records BLOB NOT NULL
+) STRICT;
+
+-- The ledger is only appended to. Each row names its character's award before, which finds a
+-- character's awards without an index that every commit would write all over.
+CREATE TABLE award (
+    position INTEGER PRIMARY KEY,
+    previous INTEGER NOT NULL,
+    character INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    resets INTEGER NOT NULL,
+    ordinal INTEGER NOT NULL,
+    xp INTEGER NOT NULL,
+    total_xp INTEGER NOT NULL,
+    tier INTEGER NOT NULL,
+    scene INTEGER NOT NULL,
+    floor INTEGER NOT NULL,
+    instance INTEGER NOT NULL,
+    time_ms INTEGER NOT NULL,
+    x REAL NOT NULL,
+    y REAL NOT NULL,
+    z REAL NOT NULL
+) STRICT;
+
+-- The tables from here to block are checkpoints: they hold each character as of its saved_record.
+
+CREATE TABLE character (
+    id INTEGER PRIMARY KEY,
+    xp INTEGER NOT NULL,
+    last_award INTEGER NOT NULL,
+    saved_record INTEGER NOT NULL,
+    -- The trail.
+    stream INTEGER NOT NULL,
+    previous_stream INTEGER NOT NULL,
+    is_unbroken INTEGER NOT NULL,
+    scene INTEGER NOT NULL,
+    floor INTEGER NOT NULL,
+    instance INTEGER NOT NULL,
+    time_ms INTEGER NOT NULL,
+    x REAL NOT NULL,
+    y REAL NOT NULL,
+    z REAL NOT NULL
+) STRICT;
+
+CREATE INDEX character_by_xp ON character (xp DESC);
+
+CREATE TABLE progress (
+    character INTEGER NOT NULL,
+    scene INTEGER NOT NULL,
+    resets INTEGER NOT NULL,
+    xp INTEGER NOT NULL,
+    ground_awards INTEGER NOT NULL,
+    paid_area REAL NOT NULL,
+    PRIMARY KEY (character, scene)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX progress_by_xp ON progress (scene, xp DESC);
+
+CREATE TABLE map (
+    id INTEGER PRIMARY KEY,
+    owner INTEGER NOT NULL,
+    scene INTEGER NOT NULL,
+    floor INTEGER NOT NULL,
+    epoch INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    sample_time_ms INTEGER NOT NULL,
+    walked_coverage INTEGER NOT NULL,
+    given_coverage INTEGER NOT NULL,
+    UNIQUE (owner, scene, floor)
+) STRICT;
+
+-- The id is map << 25 | plane << 24 | block number, so a map's blocks lie together with no index.
+CREATE TABLE block (
+    id INTEGER PRIMARY KEY,
+    checksum INTEGER NOT NULL,
+    cells BLOB NOT NULL
+) STRICT;
+
+-- What failed its checks, kept as it was found. A block has a plane and a number, and a plane that
+-- lacks blocks has the number -1. Journal records that could not be replayed have only a number.
+CREATE TABLE set_aside (
+    id INTEGER PRIMARY KEY,
+    time_ms INTEGER NOT NULL,
+    character INTEGER,
+    scene INTEGER,
+    floor INTEGER,
+    plane INTEGER,
+    number INTEGER NOT NULL,
+    bytes BLOB
+) STRICT;

@@ -1,0 +1,147 @@
+#include "store/rows.h"
+#include "store/store.h"
+
+static void fail_for_memory(struct database *database)
+{
+    database_fail(database, FOG_NO_MEMORY, "out of memory");
+}
+
+static bool read_summary(struct database *database, struct character_summary *summary)
+{
+    struct query query = database_query(
+        database, "SELECT xp, last_award, saved_record, stream, previous_stream, is_unbroken,"
+                  " scene, floor, instance, time_ms, x, y, z FROM character WHERE id = ?");
+    query_bind(&query, summary->id);
+    if (!query_next(&query)) {
+        return false;
+    }
+    summary->xp = query_integer(&query);
+    summary->last_award = query_unsigned(&query);
+    summary->saved_record = query_unsigned(&query);
+    summary->trail.stream = query_unsigned(&query);
+    summary->trail.previous_stream = query_unsigned(&query);
+    summary->trail.is_unbroken = query_integer(&query) != 0;
+    summary->trail.place = row_read_place(&query);
+    query_finish(&query);
+    return true;
+}
+
+static void read_progress(struct database *database, struct character *character)
+{
+    struct query query = database_query(
+        database,
+        "SELECT scene, resets, xp, ground_awards, paid_area FROM progress WHERE character = ?");
+    query_bind(&query, character->summary.id);
+    while (query_next(&query)) {
+        struct progress progress;
+        progress.scene = query_small(&query);
+        progress.resets = query_small(&query);
+        progress.xp = query_integer(&query);
+        progress.ground_awards = query_unsigned(&query);
+        progress.paid_area = query_real(&query);
+        if (!ARRAY_PUSH(&character->progress, (struct scene_progress){.progress = progress})) {
+            fail_for_memory(database);
+        }
+    }
+}
+
+/* Returns the id of the map that is asked for, or 0. */
+static int64_t read_maps(struct database *database, const struct load *load)
+{
+    int64_t wanted_id = 0;
+    struct query query =
+        database_query(database, "SELECT id, scene, floor, epoch, revision, sample_time_ms,"
+                                 " walked_coverage, given_coverage FROM map WHERE owner = ?");
+    query_bind(&query, load->id);
+    while (query_next(&query)) {
+        const int64_t id = query_integer(&query);
+        struct map_summary map;
+        map.scene = query_small(&query);
+        map.floor = query_small(&query);
+        map.epoch = query_unsigned(&query);
+        map.revision = query_unsigned(&query);
+        map.sample_time_ms = query_integer(&query);
+        map.coverage[PLANE_WALKED] = query_unsigned(&query);
+        map.coverage[PLANE_GIVEN] = query_unsigned(&query);
+        if (!ARRAY_PUSH(&load->character->maps, (struct map){.summary = map})) {
+            fail_for_memory(database);
+        } else if (load->scene != 0 && map.scene == load->scene && map.floor == load->floor) {
+            wanted_id = id;
+        }
+    }
+    return wanted_id;
+}
+
+static void note_damage(struct database *database, struct load *load, enum plane plane,
+                        int64_t number)
+{
+    if (!ARRAY_PUSH(&load->damage,
+                    (struct damage){load->id, load->scene, load->floor, plane, number})) {
+        fail_for_memory(database);
+    }
+}
+
+static void read_blocks(struct database *database, struct load *load, int64_t map_id,
+                        enum plane plane, struct grid *grid)
+{
+    struct query query =
+        database_query(database, "SELECT id, checksum, cells FROM block WHERE id BETWEEN ? AND ?");
+    query_bind(&query, row_block_id(map_id, plane, 0));
+    query_bind(&query, row_block_id(map_id, plane, LAST_BLOCK_NUMBER));
+    while (query_next(&query)) {
+        const int64_t id = query_integer(&query);
+        const int64_t checksum = query_integer(&query);
+        const struct bytes cells = query_bytes(&query);
+        const uint32_t number = (uint32_t)(id & LAST_BLOCK_NUMBER);
+        const enum fog_status status =
+            checksum == row_checksum(id, cells) ? block_unpack(grid, number, cells) : FOG_DAMAGED;
+        if (status == FOG_NO_MEMORY) {
+            fail_for_memory(database);
+        } else if (status != FOG_OK) {
+            note_damage(database, load, plane, number);
+        }
+    }
+}
+
+static struct grid *read_plane(struct database *database, struct load *load, int64_t map_id,
+                               enum plane plane, uint64_t coverage)
+{
+    struct grid *grid = grid_create(load->geometry);
+    const size_t damage_before = load->damage.count;
+    if (grid == NULL) {
+        fail_for_memory(database);
+    } else if (coverage == geometry_full_coverage(load->geometry)) {
+        grid_reveal_all(grid, 0);
+    } else {
+        read_blocks(database, load, map_id, plane, grid);
+        if (grid_coverage(grid) != coverage && load->damage.count == damage_before) {
+            note_damage(database, load, plane, -1);
+        }
+    }
+    return grid;
+}
+
+void store_load(struct database *database, struct load *load)
+{
+    struct character *character = load->character = character_create(load->id);
+    if (character == NULL) {
+        error_set(&load->error, FOG_NO_MEMORY, "out of memory");
+        return;
+    }
+    database_begin(database);
+    const bool is_stored = read_summary(database, &character->summary);
+    const int64_t map_id = read_maps(database, load);
+    if (is_stored) {
+        read_progress(database, character);
+    } else if (character->maps.count > 0) {
+        database_fail(database, FOG_DAMAGED, "it has maps, but no row of its own");
+    }
+    struct map *map = map_id ? character_find_map(character, load->scene, load->floor) : NULL;
+    for (enum plane plane = 0; map != NULL && plane < PLANE_COUNT; plane++) {
+        map->planes[plane] =
+            read_plane(database, load, map_id, plane, map->summary.coverage[plane]);
+    }
+    if (database_end(database, &load->error) != FOG_OK && map != NULL) {
+        map_unload(map);
+    }
+}

@@ -1,0 +1,26 @@
+/* The parts that several tables' rows share. */
+#ifndef FOG_STORE_ROWS_H
+#define FOG_STORE_ROWS_H
+
+#include "rules/trail.h"
+#include "store/database.h"
+#include "wire/snapshot.h"
+
+enum {
+    BLOCK_NUMBER_BITS = 24,
+    LAST_BLOCK_NUMBER = (1 << BLOCK_NUMBER_BITS) - 1,
+};
+
+static inline int64_t row_block_id(int64_t map_id, enum plane plane, uint32_t number)
+{
+    return (int64_t)(((uint64_t)map_id << 1 | plane) << BLOCK_NUMBER_BITS | number);
+}
+
+/* A CRC-32 that starts from the row's key, so that a row in the wrong place fails it too. */
+int64_t row_checksum(int64_t key, struct bytes bytes);
+
+/* The columns scene, floor, instance, time_ms, x, y, z. */
+void row_bind_place(struct query *query, const struct place *place);
+struct place row_read_place(struct query *query);
+
+#endif

@@ -1,0 +1,104 @@
+#include "store/schema.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "store/migrations.h"
+
+enum {
+    APPLICATION_ID = 0x666f6764, /* "fogd" */
+};
+
+/*
+ * FULL makes a commit durable. Debian turns secure_delete on, which would write every trimmed
+ * journal page a second time. A long WAL lets the journal's pages, which are used again and again,
+ * reach the main file once rather than each time.
+ */
+static const char writer_settings[] = "PRAGMA page_size = 8192;"
+                                      "PRAGMA journal_mode = WAL;"
+                                      "PRAGMA synchronous = FULL;"
+                                      "PRAGMA secure_delete = FAST;"
+                                      "PRAGMA cache_size = -65536;"
+                                      "PRAGMA temp_store = MEMORY;"
+                                      "PRAGMA wal_autocheckpoint = 2048;"
+                                      "PRAGMA journal_size_limit = 134217728;";
+
+uint64_t schema_ledger_start(uint64_t epoch)
+{
+    return epoch << 16;
+}
+
+enum fog_status schema_check(const char *path, int *version, struct fog_error *error)
+{
+    struct database database;
+    *version = 0;
+    enum fog_status status = database_open(&database, path, DATABASE_READ, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    *version = (int)database_read_integer(&database, "PRAGMA user_version");
+    if (database_read_integer(&database, "PRAGMA application_id") != APPLICATION_ID &&
+        database_read_integer(&database, "PRAGMA schema_version") != 0) {
+        database_fail(&database, FOG_INVALID, "this is not a fogd database");
+    } else if (*version > migration_count || *version < 0) {
+        database_fail(&database, FOG_CONFLICT,
+                      "it has format %d, from a newer fogd, and this one reads up to format %d; "
+                      "upgrade fogd or restore an older backup",
+                      *version, migration_count);
+    }
+    if ((status = database_end(&database, error)) != FOG_OK) {
+        error_prefix(error, "%s: ", path);
+    }
+    database_close(&database);
+    return status;
+}
+
+static void found_realm(struct database *database, int64_t now_ms)
+{
+    const uint64_t epoch = now_ms > 0 ? (uint64_t)now_ms : 1;
+    char name[32];
+    snprintf(name, sizeof name, "fog-%08x", randombytes_random());
+    struct query insert =
+        database_query(database, "INSERT INTO realm VALUES (1, ?1, ?2, 0, ?3, 0, ?2)");
+    query_bind_text(&insert, name);
+    query_bind_unsigned(&insert, epoch);
+    query_bind_unsigned(&insert, schema_ledger_start(epoch));
+    query_run(&insert);
+}
+
+/* One transaction, so that a failed upgrade leaves what the older fogd can still open. */
+static void migrate(struct database *database, int version, int64_t now_ms)
+{
+    database_begin(database);
+    for (int next = version; next < migration_count; next++) {
+        database_execute(database, migration_scripts[next]);
+    }
+    if (version == 0) {
+        found_realm(database, now_ms);
+    }
+    char sql[96];
+    snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+             APPLICATION_ID, migration_count);
+    database_execute(database, sql);
+}
+
+enum fog_status schema_open(struct database *database, const char *path, int64_t now_ms,
+                            struct fog_error *error)
+{
+    int version = 0;
+    enum fog_status status = access(path, F_OK) == 0 ? schema_check(path, &version, error) : FOG_OK;
+    if (status != FOG_OK ||
+        (status = database_open(database, path, DATABASE_WRITE, error)) != FOG_OK) {
+        return status;
+    }
+    database_execute(database, writer_settings);
+    if (version < migration_count) {
+        migrate(database, version, now_ms);
+    }
+    if ((status = database_end(database, error)) != FOG_OK) {
+        error_prefix(error, "%s: ", path);
+        database_close(database);
+    }
+    return status;
+}

@@ -1,0 +1,21 @@
+/* Making a database, and bringing an older one up to date. */
+#ifndef FOG_STORE_SCHEMA_H
+#define FOG_STORE_SCHEMA_H
+
+#include "store/database.h"
+
+/* Refuses a file that is another program's, or a newer fogd's. An empty one passes, as version 0.
+ */
+FOG_MUST_USE enum fog_status schema_check(const char *path, int *version, struct fog_error *error);
+
+/* Opens the one connection that writes. A file that fails schema_check is left untouched. */
+FOG_MUST_USE enum fog_status schema_open(struct database *database, const char *path,
+                                         int64_t now_ms, struct fog_error *error);
+
+/*
+ * Where the ledger's positions begin in an epoch. Those of a later epoch are all higher, so any
+ * cursor from before a restore carries on with the awards made after it.
+ */
+uint64_t schema_ledger_start(uint64_t epoch);
+
+#endif
