@@ -1,0 +1,146 @@
+#include "admin/admin.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "admin/handlers.h"
+#include "protocol/session.h"
+
+static const struct call_handler *const handlers[] = {
+    &status_call, &scenes_call, &show_call, &at_call, &top_call, &awards_call, &token_call,
+};
+
+void admin_init(struct admin *admin)
+{
+    *admin = (struct admin){0};
+    list_init(&admin->requests);
+}
+
+static void conclude(struct request *request)
+{
+    /* Fifteen digits print 0.1 as that, and every float32 exactly. */
+    char *json = request->error.status == FOG_OK
+                     ? json_dumps(request->answer, JSON_COMPACT | JSON_REAL_PRECISION(15))
+                     : NULL;
+    if (json == NULL && request->error.status == FOG_OK) {
+        error_set(&request->error, FOG_NO_MEMORY, "out of memory");
+    }
+    call_finish(request->call, json, &request->error);
+    free(json);
+    link_remove(&request->link);
+    link_remove(&request->waiter.link);
+    json_decref(request->arguments);
+    json_decref(request->answer);
+    free(request->state);
+    free(request);
+}
+
+static void finish(struct job *job)
+{
+    struct request *request = CONTAINER_OF(job, struct request, job);
+    if (request->error.status == FOG_OK && request->handler->finish != NULL) {
+        request->error.status = request->handler->finish(request);
+    }
+    conclude(request);
+}
+
+static void run_query(struct job *job, void *database)
+{
+    struct request *request = CONTAINER_OF(job, struct request, job);
+    request->error.status = request->handler->query(request, database);
+}
+
+static void start_query(struct waiter *waiter)
+{
+    struct request *request = CONTAINER_OF(waiter, struct request, waiter);
+    request->job.finish = finish;
+    if (request->handler->query != NULL) {
+        worker_submit(request->admin->reader, &request->job, run_query);
+    } else {
+        finish(&request->job);
+    }
+}
+
+static void prepare(struct waiter *waiter)
+{
+    struct request *request = CONTAINER_OF(waiter, struct request, waiter);
+    struct engine *engine = request->admin->engine;
+    request->error.status = request->handler->prepare(request);
+    if (link_is_listed(&waiter->link)) {
+        return;
+    }
+    waiter->wake = start_query;
+    if (request->error.status != FOG_OK) {
+        conclude(request);
+    } else if (engine_is_durable(engine, engine_latest_commit(engine), waiter)) {
+        start_query(waiter);
+    }
+}
+
+static enum fog_status find_handler(struct request *request)
+{
+    const char *name = request->call->name;
+    for (size_t i = 0; i < COUNT_OF(handlers); i++) {
+        if (strcmp(handlers[i]->name, name) == 0) {
+            char deed[64];
+            snprintf(deed, sizeof deed, "call %s", name);
+            request->handler = handlers[i];
+            if (handlers[i]->roles == ROLES_ADMIN && request->caller->limits_scenes) {
+                return error_fail(&request->error, FOG_FORBIDDEN,
+                                  "a token that is limited to some scenes may not %s", deed);
+            }
+            return greeting_check_role(request->caller, handlers[i]->roles, deed, &request->error);
+        }
+    }
+    return error_fail(&request->error, FOG_NOT_FOUND, "this daemon has no call \"%.64s\"", name);
+}
+
+static enum fog_status parse_arguments(struct request *request)
+{
+    const char *text = request->call->arguments;
+    json_error_t fault;
+    request->arguments = json_loads(text[0] ? text : "{}", JSON_REJECT_DUPLICATES, &fault);
+    if (!json_is_object(request->arguments)) {
+        return error_fail(&request->error, FOG_INVALID, "the arguments are not a JSON object: %s",
+                          request->arguments ? "they are an array" : fault.text);
+    }
+    const char *name;
+    json_t *value;
+    json_object_foreach (request->arguments, name, value) {
+        char word[64];
+        snprintf(word, sizeof word, " %.60s ", name);
+        if (strchr(name, ' ') != NULL || strstr(request->handler->arguments, word) == NULL) {
+            return error_fail(&request->error, FOG_INVALID, "%s takes no argument \"%.60s\"",
+                              request->handler->name, name);
+        }
+    }
+    return FOG_OK;
+}
+
+void admin_serve(struct admin *admin, struct call *call)
+{
+    struct request *request = malloc(sizeof *request);
+    if (request == NULL) {
+        call_finish(call, NULL, &(struct fog_error){FOG_NO_MEMORY, "out of memory"});
+        return;
+    }
+    *request = (struct request){
+        .admin = admin, .call = call, .caller = &call->session->claims, .waiter.wake = prepare};
+    list_append(&admin->requests, &request->link);
+    if (find_handler(request) == FOG_OK && parse_arguments(request) == FOG_OK) {
+        prepare(&request->waiter);
+    } else {
+        conclude(request);
+    }
+}
+
+void admin_cancel(struct admin *admin)
+{
+    LIST_EACH (link, &admin->requests) {
+        struct request *request = CONTAINER_OF(link, struct request, link);
+        if (link_is_listed(&request->waiter.link)) {
+            error_set(&request->error, FOG_UNAVAILABLE, "the daemon is stopping or recovering");
+            conclude(request);
+        }
+    }
+}

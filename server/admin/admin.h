@@ -1,0 +1,33 @@
+/* Answers calls: the queries and operations that fogctl and other tools share. */
+#ifndef FOG_ADMIN_ADMIN_H
+#define FOG_ADMIN_ADMIN_H
+
+#include "formats/config.h"
+#include "protocol/call.h"
+#include "protocol/hub.h"
+#include "store/worker.h"
+
+/* What only the daemon knows. */
+struct admin_host {
+    char listen[CONFIG_ADDRESS_SIZE];
+    char http[CONFIG_ADDRESS_SIZE];
+    int64_t started_ms; /* On the steady clock. */
+};
+
+struct admin {
+    struct hub *hub;
+    struct engine *engine;
+    struct admin_host *host;
+    struct worker *reader; /* Its resource is a struct database that reads. */
+    struct link requests;
+};
+
+/* The caller then sets the other fields. */
+void admin_init(struct admin *admin);
+
+void admin_serve(struct admin *admin, struct call *call);
+
+/* Fails every request that waits on the engine, which is about to go. */
+void admin_cancel(struct admin *admin);
+
+#endif

@@ -1,0 +1,15 @@
+/* Every call. docs/calls.md describes them. */
+#ifndef FOG_ADMIN_HANDLERS_H
+#define FOG_ADMIN_HANDLERS_H
+
+#include "admin/request.h"
+
+extern const struct call_handler status_call;
+extern const struct call_handler scenes_call;
+extern const struct call_handler show_call;
+extern const struct call_handler at_call;
+extern const struct call_handler top_call;
+extern const struct call_handler awards_call;
+extern const struct call_handler token_call;
+
+#endif

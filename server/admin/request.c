@@ -1,0 +1,156 @@
+#include "admin/request.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/cache.h"
+
+/* NULL if absent, which fails the request if it is required. */
+static json_t *find(struct request *request, const char *name, enum need need)
+{
+    json_t *value = json_object_get(request->arguments, name);
+    if (value == NULL || json_is_null(value)) {
+        if (need == REQUIRED) {
+            error_set(&request->error, FOG_INVALID, "%s needs the argument \"%s\"",
+                      request->handler->name, name);
+        }
+        return NULL;
+    }
+    return value;
+}
+
+enum fog_status request_integer(struct request *request, const char *name, enum need need,
+                                int64_t least, int64_t most, int64_t *value)
+{
+    const json_t *argument = find(request, name, need);
+    if (argument == NULL) {
+        return request->error.status;
+    }
+    *value = json_integer_value(argument);
+    const bool is_whole =
+        json_is_integer(argument) ||
+        (json_is_string(argument) && text_to_int64(json_string_value(argument), value));
+    if (!is_whole || *value < least || *value > most) {
+        return error_fail(&request->error, FOG_INVALID,
+                          "%s must be a whole number from %" PRId64 " to %" PRId64, name, least,
+                          most);
+    }
+    return FOG_OK;
+}
+
+enum fog_status request_float(struct request *request, const char *name, enum need need,
+                              float *value)
+{
+    const json_t *argument = find(request, name, need);
+    if (argument == NULL) {
+        return request->error.status;
+    }
+    if (!json_is_number(argument) || fabs(json_number_value(argument)) > FLT_MAX) {
+        return error_fail(&request->error, FOG_INVALID, "%s must be a number that a float32 holds",
+                          name);
+    }
+    *value = (float)json_number_value(argument);
+    return FOG_OK;
+}
+
+enum fog_status request_text(struct request *request, const char *name, enum need need,
+                             const char **value)
+{
+    const json_t *argument = find(request, name, need);
+    if (argument == NULL) {
+        return request->error.status;
+    }
+    if (!json_is_string(argument)) {
+        return error_fail(&request->error, FOG_INVALID, "%s must be a string", name);
+    }
+    *value = json_string_value(argument);
+    return FOG_OK;
+}
+
+enum fog_status request_scene(struct request *request, enum need need, const struct scene **scene)
+{
+    const char *name = NULL;
+    if (request_text(request, "scene", need, &name) == FOG_OK && name != NULL) {
+        *scene = greeting_find_scene(request->call->session, name, &request->error);
+    }
+    return request->error.status;
+}
+
+struct character *request_character(struct request *request, const struct scene *scene,
+                                    uint32_t floor)
+{
+    int64_t id = 0;
+    if (request_integer(request, "character", REQUIRED, 1, INT64_MAX, &id) != FOG_OK) {
+        return NULL;
+    }
+    if (request->caller->role == ROLE_PLAYER && request->caller->character != id) {
+        error_set(&request->error, FOG_FORBIDDEN, "the token is for character %" PRId64 " alone",
+                  request->caller->character);
+        return NULL;
+    }
+    struct character *character =
+        cache_get(request->admin->engine, id, scene, floor, &request->waiter);
+    if (character == NULL || cache_check_readable(character, &request->error) != FOG_OK) {
+        return NULL;
+    }
+    if (!character_is_known(character)) {
+        error_set(&request->error, FOG_NOT_FOUND, "character %" PRId64 " has never been seen", id);
+        return NULL;
+    }
+    return character;
+}
+
+void *request_allocate(struct request *request, size_t size)
+{
+    free(request->state);
+    if ((request->state = calloc(1, size)) == NULL) {
+        error_set(&request->error, FOG_NO_MEMORY, "out of memory");
+    }
+    return request->state;
+}
+
+enum fog_status request_answer(struct request *request, json_t *answer)
+{
+    request->answer = answer;
+    return answer ? FOG_OK : error_no_memory(&request->error);
+}
+
+json_t *json_append(json_t *array, json_t *element)
+{
+    if (json_array_append_new(array, element) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
+}
+
+json_t *json_id(uint64_t id)
+{
+    return json_sprintf("%" PRIu64, id);
+}
+
+json_t *json_float(float value)
+{
+    char text[32];
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtof(text, NULL) == value) {
+            break;
+        }
+    }
+    return json_real(strtod(text, NULL));
+}
+
+json_t *json_place(const struct request *request, const struct place *place)
+{
+    const struct scene *scene = scenes_get(&request->admin->engine->world.scenes, place->scene);
+    if (scene == NULL || !claims_allow_scene(request->caller, scene->plan.name)) {
+        return json_null();
+    }
+    return json_pack("{s:s, s:o, s:I, s:o, s:o, s:o, s:I}", "scene", scene->plan.name, "instance",
+                     json_id(place->instance), "floor", (json_int_t)place->floor, "x",
+                     json_float(place->x), "y", json_float(place->y), "z", json_float(place->z),
+                     "time_ms", (json_int_t)place->time_ms);
+}

@@ -1,0 +1,89 @@
+/*
+ * One call being answered, and what its handlers use.
+ *
+ * A call goes through up to three stages, with a wait after the first for all that it saw to reach
+ * the disk. Whichever stage comes last sets `answer`.
+ */
+#ifndef FOG_ADMIN_REQUEST_H
+#define FOG_ADMIN_REQUEST_H
+
+#include <jansson.h>
+
+#include "admin/admin.h"
+#include "protocol/greeting.h"
+#include "store/database.h"
+
+struct request;
+
+struct call_handler {
+    const char *name;
+    unsigned roles;
+    const char *arguments; /* The names that it takes, each between spaces. */
+
+    /* On the loop. If it leaves the request's waiter waiting, it is run again on waking. */
+    enum fog_status (*prepare)(struct request *request);
+    /* On the reader's thread, where it may touch only the request's state and error. */
+    enum fog_status (*query)(struct request *request, struct database *database);
+    /* On the loop again. */
+    enum fog_status (*finish)(struct request *request);
+};
+
+struct request {
+    struct admin *admin;
+    struct call *call;
+    const struct call_handler *handler;
+    const struct claims *caller;
+    json_t *arguments;
+    void *state; /* The handler's. Freed with the request. */
+    json_t *answer;
+    struct fog_error error;
+
+    struct link link;
+    struct waiter waiter;
+    struct job job;
+};
+
+enum {
+    ROLES_ADMIN = ROLE_BIT(ROLE_ADMIN),
+    ROLES_STAFF = ROLES_ADMIN | ROLE_BIT(ROLE_SUPPORT),
+    ROLES_READERS = ROLES_STAFF | ROLE_BIT(ROLE_SOURCE),
+};
+
+/* Each leaves `*value` alone if an argument that is not required is absent. */
+enum need {
+    OPTIONAL,
+    REQUIRED,
+};
+
+FOG_MUST_USE enum fog_status request_integer(struct request *request, const char *name,
+                                             enum need need, int64_t least, int64_t most,
+                                             int64_t *value);
+FOG_MUST_USE enum fog_status request_float(struct request *request, const char *name,
+                                           enum need need, float *value);
+FOG_MUST_USE enum fog_status request_text(struct request *request, const char *name, enum need need,
+                                          const char **value);
+FOG_MUST_USE enum fog_status request_scene(struct request *request, enum need need,
+                                           const struct scene **scene);
+
+/* The known character that the argument names, as cache_get has it. NULL if it fails or waits. */
+struct character *request_character(struct request *request, const struct scene *scene,
+                                    uint32_t floor);
+
+/* Zeroed memory, as the request's state. */
+void *request_allocate(struct request *request, size_t size);
+
+/* Takes the answer. NULL means that there was no memory to build it. */
+FOG_MUST_USE enum fog_status request_answer(struct request *request, json_t *answer);
+
+/* Takes both, and gives the array back. If either is NULL, so is the result. */
+json_t *json_append(json_t *array, json_t *element);
+
+/* An id as a string, since JavaScript cannot hold every 64-bit number. */
+json_t *json_id(uint64_t id);
+
+/* With the fewest digits that mean the same float32. */
+json_t *json_float(float value);
+
+json_t *json_place(const struct request *request, const struct place *place);
+
+#endif

@@ -1,0 +1,26 @@
+/* Everything that the daemon listens on. */
+#ifndef FOG_DAEMON_DOORS_H
+#define FOG_DAEMON_DOORS_H
+
+#include "daemon/service.h"
+#include "net/listener.h"
+
+/* Shut when zeroed. It must outlive the loop. */
+struct doors {
+    struct gate gate;
+    struct listener admin;
+    struct listener tcp;
+    const char *socket_path;
+};
+
+/* Notes the addresses that it got in the context's host. Close the doors even if it fails. */
+FOG_MUST_USE enum fog_status doors_open(struct doors *doors, uv_loop_t *loop,
+                                        struct service_context *context, struct fog_error *error);
+
+/* Sets max_peers, or fewer if there would not be enough descriptors. */
+void doors_limit_peers(struct doors *doors, int64_t max_peers);
+
+void doors_tick(struct doors *doors);
+void doors_close(struct doors *doors);
+
+#endif

@@ -1,0 +1,28 @@
+/* The data folder: its lock, its files' names, and the keys. */
+#ifndef FOG_DAEMON_FOLDER_H
+#define FOG_DAEMON_FOLDER_H
+
+#include <limits.h>
+
+#include "wire/keyring.h"
+
+struct folder {
+    char path[PATH_MAX];
+    char database[PATH_MAX];
+    char keys[PATH_MAX];
+    char socket[PATH_MAX];
+    int lock;
+};
+
+/* Makes the folder if need be, and locks it for as long as this process lives. */
+FOG_MUST_USE enum fog_status folder_open(struct folder *folder, const char *path,
+                                         struct fog_error *error);
+
+/* Makes them, at first start only. */
+FOG_MUST_USE enum fog_status folder_read_keys(const struct folder *folder, struct keyring *keyring,
+                                              struct fog_error *error);
+FOG_MUST_USE enum fog_status folder_write_keys(const struct folder *folder,
+                                               const struct keyring *keyring,
+                                               struct fog_error *error);
+
+#endif

@@ -1,0 +1,50 @@
+#include <inttypes.h>
+#include <signal.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "daemon/daemon.h"
+#include "rules/xp.h"
+
+static void print_scene(const struct scene_plan *plan, const struct tier_rules *tiers)
+{
+    const struct geometry *geometry = &plan->geometry;
+    const int64_t xp = xp_total_for_ground(plan);
+    printf("scene %s: %" PRIu32 " x %" PRIu32 " cells of %g m", plan->name, geometry->cells_x,
+           geometry->cells_z, geometry->cell_size);
+    if (plan->rules.floor_count > 1) {
+        printf(" on %" PRIu32 " floors", plan->rules.floor_count);
+    }
+    printf("; pays up to %" PRId64 " XP, enough for tier %" PRIu32 "\n", xp, xp_tier(tiers, xp));
+}
+
+static enum fog_status check_config(const struct options *options, struct fog_error *error)
+{
+    struct config config;
+    const enum fog_status status = options_load_config(options, &config, error);
+    if (status == FOG_OK) {
+        for (size_t i = 0; i < config.scenes.count; i++) {
+            print_scene(&config.scenes.items[i], &config.tiers);
+        }
+        config_free(&config);
+    }
+    return status;
+}
+
+int main(int count, char **arguments)
+{
+    const struct options options = options_parse(count, arguments);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* A file at its size limit is then a full disk like any other. */
+    umask(0077);
+
+    struct fog_error error = {FOG_IO, "libsodium cannot start"};
+    if (sodium_init() < 0 ||
+        (options.only_checks ? check_config(&options, &error) : daemon_run(&options, &error))) {
+        fprintf(stderr, "fogd: %s\n", error.message);
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,105 @@
+#include "daemon/options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/version.h"
+
+static const char usage[] =
+    "Usage: fogd [OPTION]...\n"
+    "Keeps the explored maps and cartography XP of a game's characters.\n"
+    "\n"
+    "  --config FILE       the scenes and rules (default: one scene, \"demo\")\n"
+    "  --data DIR          the database, keys and admin socket (default: ./fog-data)\n"
+    "  --listen HOST:PORT  for game servers, or \"off\" (default: 127.0.0.1:7460)\n"
+    "  --http HOST:PORT    for health checks and metrics, or \"off\" (default: 127.0.0.1:7461)\n"
+    "  --check             check the config, print the XP that each scene can pay, and exit\n"
+    "  --help, --version\n"
+    "\n"
+    "Port 0 takes a free one. FOG_KERNEL=scalar, avx2 or avx512 forces a kernel.\n";
+
+static _Noreturn void exit_for_usage(void)
+{
+    fputs("Try 'fogd --help'.\n", stderr);
+    exit(EXIT_USAGE);
+}
+
+static const char *checked_address(const char *option, const char *text)
+{
+    struct config_address address;
+    struct fog_error error;
+    if (strcmp(text, "off") != 0 && config_split_address(text, &address, &error) != FOG_OK) {
+        fprintf(stderr, "fogd: %s: %s\n", option, error.message);
+        exit_for_usage();
+    }
+    return text;
+}
+
+struct options options_parse(int count, char **arguments)
+{
+    static const struct option known[] = {
+        {"config", required_argument, NULL, 'c'}, {"data", required_argument, NULL, 'd'},
+        {"listen", required_argument, NULL, 'l'}, {"http", required_argument, NULL, 'w'},
+        {"check", no_argument, NULL, 'k'},        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},      {0},
+    };
+    struct options options = {0};
+    for (int letter; (letter = getopt_long(count, arguments, "h", known, NULL)) != -1;) {
+        switch (letter) {
+        case 'c':
+            options.config = optarg;
+            break;
+        case 'd':
+            options.data = optarg;
+            break;
+        case 'l':
+            options.listen = checked_address("--listen", optarg);
+            break;
+        case 'w':
+            options.http = checked_address("--http", optarg);
+            break;
+        case 'k':
+            options.only_checks = true;
+            break;
+        case 'h':
+        case 'v':
+            fputs(letter == 'h' ? usage : "fogd " FOG_VERSION "\n", stdout);
+            exit(EXIT_SUCCESS);
+        default:
+            exit_for_usage();
+        }
+    }
+    if (optind < count) {
+        fprintf(stderr, "fogd: \"%s\" is not an option\n", arguments[optind]);
+        exit_for_usage();
+    }
+    return options;
+}
+
+static void override(char *setting, size_t size, const char *option)
+{
+    if (option != NULL) {
+        text_copy(setting, size, option);
+    }
+}
+
+enum fog_status options_load_config(const struct options *options, struct config *config,
+                                    struct fog_error *error)
+{
+    const enum fog_status status = config_load(config, options->config, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    struct server_config *server = &config->server;
+    if (server->data[0] == '\0') {
+        const char *from_environment = getenv("FOG_DATA");
+        override(server->data, sizeof server->data,
+                 from_environment ? from_environment : "fog-data");
+    }
+    override(server->data, sizeof server->data, options->data);
+    override(server->listen, sizeof server->listen, options->listen);
+    override(server->http, sizeof server->http, options->http);
+    return FOG_OK;
+}

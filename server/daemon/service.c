@@ -1,0 +1,181 @@
+#include "daemon/service.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "daemon/settings.h"
+#include "protocol/publication.h"
+#include "store/catalogue.h"
+#include "store/ledger.h"
+#include "store/recovery.h"
+#include "store/schema.h"
+#include "store/store.h"
+
+struct clock service_read_clock(void)
+{
+    struct timespec wall;
+    timespec_get(&wall, TIME_UTC);
+    return (struct clock){.wall_ms = (int64_t)wall.tv_sec * 1000 + wall.tv_nsec / 1000000,
+                          .steady_us = (int64_t)(uv_hrtime() / 1000)};
+}
+
+static void run_commit(struct job *job, void *database)
+{
+    store_commit(database, CONTAINER_OF(job, struct commit, job));
+}
+
+static void start_commit(void *context, struct commit *commit)
+{
+    worker_submit(((struct service *)context)->workers[WRITER], &commit->job, run_commit);
+}
+
+static void run_load(struct job *job, void *database)
+{
+    store_load(database, CONTAINER_OF(job, struct load, job));
+}
+
+static void start_load(void *context, struct load *load)
+{
+    worker_submit(((struct service *)context)->workers[LOADER], &load->job, run_load);
+}
+
+static void run_award_page(struct job *job, void *database)
+{
+    ledger_read_page(database, CONTAINER_OF(job, struct award_page, job));
+}
+
+static void start_award_page(void *context, struct award_page *page)
+{
+    worker_submit(((struct service *)context)->workers[READER], &page->job, run_award_page);
+}
+
+static void run_signing(struct job *job, void *nothing)
+{
+    (void)nothing;
+    publication_sign(CONTAINER_OF(job, struct publication, job));
+}
+
+static void start_signing(void *context, struct publication *publication)
+{
+    const enum worker_name name = snapshot_is_small(&publication->snapshot) ? SIGNER : PACKER;
+    worker_submit(((struct service *)context)->workers[name], &publication->job, run_signing);
+}
+
+static void start_call(void *context, struct call *call)
+{
+    admin_serve(&((struct service *)context)->admin, call);
+}
+
+static void connect_parts(struct service *service)
+{
+    struct service_context *context = service->context;
+    struct engine *engine = service->engine;
+    engine->ports = (struct engine_ports){service, start_commit, start_load};
+    engine->counts = &service->recovery_counts;
+    engine->log = &service->recovery_log;
+    service->recovery_log =
+        (struct log){.level = context->log.level, .to_journal = context->log.to_journal};
+    engine->now = service_read_clock();
+    engine->world.kernel = context->kernel;
+
+    service->hub.engine = engine;
+    service->hub.trust = &service->trust;
+    service->hub.ports = (struct hub_ports){service, start_signing, start_award_page, start_call};
+    service->hub.counts = &context->hub_counts;
+
+    service->admin.hub = &service->hub;
+    service->admin.engine = engine;
+    service->admin.host = &context->host;
+}
+
+static enum fog_status recover(struct service *service, struct fog_error *error)
+{
+    const struct folder *folder = &service->context->folder;
+    const struct config *config = &service->context->config;
+    struct database *databases = service->databases;
+    connect_parts(service);
+    if (folder_read_keys(folder, &service->trust.keyring, error) != FOG_OK ||
+        schema_open(&databases[WRITER], folder->database, service->engine->now.wall_ms, error) !=
+            FOG_OK ||
+        catalogue_write(&databases[WRITER], config->scenes.items, config->scenes.count, true,
+                        error) != FOG_OK ||
+        recovery_run(&databases[WRITER], service->engine, error) != FOG_OK ||
+        database_open(&databases[LOADER], folder->database, DATABASE_READ, error) != FOG_OK ||
+        database_open(&databases[READER], folder->database, DATABASE_READ, error) != FOG_OK) {
+        return error->status;
+    }
+    return settings_apply(config, service->engine, &service->trust, error);
+}
+
+struct service *service_recover(struct service_context *context, struct fog_error *error)
+{
+    struct service *service = calloc(1, sizeof *service);
+    if (service == NULL || (service->engine = engine_create()) == NULL) {
+        free(service);
+        error_set(error, FOG_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    service->context = context;
+    hub_init(&service->hub);
+    admin_init(&service->admin);
+    if (recover(service, error) != FOG_OK) {
+        service_destroy(service);
+        return NULL;
+    }
+    return service;
+}
+
+enum fog_status service_start(struct service *service, uv_loop_t *loop, struct fog_error *error)
+{
+    static const char *const names[WORKER_COUNT] = {"writer", "loader", "reader", "signer",
+                                                    "packer"};
+    for (int i = 0; i < WORKER_COUNT; i++) {
+        service->workers[i] =
+            worker_start(loop, names[i], i <= READER ? &service->databases[i] : NULL, error);
+        if (service->workers[i] == NULL) {
+            return error->status;
+        }
+    }
+    service->admin.reader = service->workers[READER];
+    service->context->engine_counts.damaged_maps += service->recovery_counts.damaged_maps;
+    service->engine->counts = &service->context->engine_counts;
+    service->engine->log = &service->context->log;
+    service->engine->now = service_read_clock();
+    return FOG_OK;
+}
+
+bool service_turn(struct service *service)
+{
+    service->engine->now = service_read_clock();
+    for (int i = 0; i < WORKER_COUNT; i++) {
+        worker_collect(service->workers[i]);
+    }
+    return hub_run(&service->hub);
+}
+
+void service_tick(struct service *service)
+{
+    service->engine->now = service_read_clock();
+    hub_tick(&service->hub);
+}
+
+void service_destroy(struct service *service)
+{
+    if (service == NULL) {
+        return;
+    }
+    hub_drop_all(&service->hub);
+    admin_cancel(&service->admin);
+    for (int i = 0; i < WORKER_COUNT; i++) {
+        worker_stop(service->workers[i]);
+    }
+    /* The writer goes last, so that it folds the WAL into the file. */
+    for (int i = READER; i >= WRITER; i--) {
+        database_close(&service->databases[i]);
+    }
+    engine_destroy(service->engine);
+    free(service->trust.token_keys.items);
+    sodium_memzero(&service->trust, sizeof service->trust);
+    free(service);
+}

@@ -1,0 +1,63 @@
+/*
+ * All that is built from the data folder, wired together: the store and its threads, the engine,
+ * the sessions and the calls. When a commit fails, the daemon throws it away and recovers another.
+ */
+#ifndef FOG_DAEMON_SERVICE_H
+#define FOG_DAEMON_SERVICE_H
+
+#include "admin/admin.h"
+#include "daemon/folder.h"
+#include "store/database.h"
+
+/* What a service borrows from the daemon, and that outlives it. */
+struct service_context {
+    struct log log;
+    struct config config;
+    struct folder folder;
+    const struct kernel *kernel;
+    struct admin_host host;
+    struct engine_counts engine_counts;
+    struct hub_counts hub_counts;
+};
+
+enum worker_name {
+    WRITER,
+    LOADER,
+    READER,
+    SIGNER, /* Of updates, which must not wait behind ... */
+    PACKER, /* ... large snapshots. */
+    WORKER_COUNT,
+};
+
+struct service {
+    struct service_context *context;
+    struct database databases[READER + 1];
+    struct worker *workers[WORKER_COUNT];
+    struct trust trust;
+    struct engine *engine;
+    struct hub hub;
+    struct admin admin;
+
+    /* The context's belong to the loop's thread, so recovery uses these. */
+    struct log recovery_log;
+    struct engine_counts recovery_counts;
+};
+
+/* Opens the store and replays the journal. It blocks, on any thread. NULL on failure. */
+struct service *service_recover(struct service_context *context, struct fog_error *error);
+
+/* The rest are for the loop's thread. */
+FOG_MUST_USE enum fog_status service_start(struct service *service, uv_loop_t *loop,
+                                           struct fog_error *error);
+
+/* Takes in finished jobs, lets sessions work and starts a commit. True if there is more to do. */
+bool service_turn(struct service *service);
+
+void service_tick(struct service *service);
+
+/* Drops the peers, waits for the threads and frees everything. `service` may be NULL. */
+void service_destroy(struct service *service);
+
+struct clock service_read_clock(void);
+
+#endif

@@ -1,0 +1,70 @@
+#include "net/socket.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "formats/config.h"
+#include "net/gate.h"
+
+static int listen_at(const struct sockaddr *address, socklen_t size, const char *name,
+                     struct fog_error *error)
+{
+    const int descriptor =
+        socket(address->sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (descriptor >= 0 &&
+        setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+        (address->sa_family != AF_UNIX || fchmod(descriptor, 0600) == 0) &&
+        bind(descriptor, address, size) == 0 && listen(descriptor, SOMAXCONN) == 0) {
+        return descriptor;
+    }
+    error_set(error, FOG_IO, "cannot listen on %s: %s", name, strerror(errno));
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    return -1;
+}
+
+int socket_listen_tcp(const char *address, struct fog_error *error)
+{
+    struct config_address parts;
+    if (config_split_address(address, &parts, error) != FOG_OK) {
+        return -1;
+    }
+    char port[8];
+    snprintf(port, sizeof port, "%d", parts.port);
+    struct addrinfo *found;
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    const int code = getaddrinfo(parts.host, port, &hints, &found);
+    if (code != 0) {
+        error_set(error, FOG_INVALID, "cannot listen on %s: %s", address, gai_strerror(code));
+        return -1;
+    }
+    const int descriptor = listen_at(found->ai_addr, found->ai_addrlen, address, error);
+    freeaddrinfo(found);
+    return descriptor;
+}
+
+int socket_listen_unix(const char *path, struct fog_error *error)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    if (strlen(path) >= sizeof address.sun_path) {
+        error_set(error, FOG_OVER_LIMIT,
+                  "a socket's path is limited to %zu bytes; choose a shorter data folder than %s",
+                  sizeof address.sun_path - 1, path);
+        return -1;
+    }
+    text_copy(address.sun_path, sizeof address.sun_path, path);
+    unlink(path);
+    return listen_at((const struct sockaddr *)&address, sizeof address, path, error);
+}
+
+void socket_describe(int descriptor, char *text, size_t size)
+{
+    struct sockaddr_storage address = {0};
+    getsockname(descriptor, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    gate_format_address(&address, text, size);
+}
