@@ -136,7 +136,7 @@ START_TEST(whatever_unpacks_has_the_coverage_of_its_cells)
     checkpoint(original, 0, &rows);
     const struct buffer *row = &rows.blocks[0];
     size_t refused = 0;
-    for (int round = 0; round < 2000; round++) {
+    for (int round = 0; row->data != NULL && round < 2000; round++) {
         uint8_t *byte = &row->data[random_below(&random, round % 4 ? (uint32_t)row->size : 16)];
         const uint8_t saved = *byte;
         *byte = (uint8_t)random_next(&random);
