@@ -1,0 +1,44 @@
+/* What the parts of the benchmark share: one scene, one crowd, and one table of results. */
+#ifndef FOG_BENCH_BENCH_H
+#define FOG_BENCH_BENCH_H
+
+#include <stdbool.h>
+#include <time.h>
+
+#include "fogload/walk.h"
+#include "grid/geometry.h"
+
+enum {
+    BENCH_CHARACTERS = 10000,
+    BENCH_SIDE_METRES = 2000,
+    BENCH_CELL_METRES = 4,
+    BENCH_RATE_HZ = 5,
+    BENCH_SEED = 1,
+};
+
+struct bench {
+    const char *programs; /* The folder that holds fogd, fogctl and fogload. */
+    const char *scratch;  /* An empty folder on a real disk, which the caller removes. */
+    struct geometry geometry;
+};
+
+/* The parts. Each prints its rows, or ends the program with the reason that it cannot. */
+void bench_memory(const struct bench *bench);
+void bench_kernels(const struct bench *bench);
+void bench_daemon(const struct bench *bench);
+
+/* Positions a second that Redis acknowledges. */
+double redis_measure(const struct bench *bench, int radius);
+
+/* The walk that fogload makes of this scene. */
+struct walk *bench_walk(size_t walkers);
+
+/* One row: two figures and how many times better the first is. */
+void bench_row(const char *measure, const char *ours, const char *theirs, double ratio);
+
+double bench_seconds(clockid_t clock);
+
+/* Ends the program if this is NULL. */
+void *bench_need(void *allocation);
+
+#endif

@@ -1,0 +1,29 @@
+/* Programs that the benchmark runs. Each dies with it, and a failure ends it with their log. */
+#ifndef FOG_BENCH_CHILD_H
+#define FOG_BENCH_CHILD_H
+
+#include <jansson.h>
+#include <sys/types.h>
+
+#include "bench/bench.h"
+
+/* A NULL-terminated argument list. The first is a path, or a name to look for in PATH. */
+#define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+struct child {
+    const char *name;
+    pid_t pid;
+    int output; /* Files in memory, so that a child never waits for its reader. */
+    int errors;
+};
+
+/* Starts a server, and waits until it has written `ready` to either stream. */
+struct child child_serve(const char *const *command, const char *ready);
+
+/* SIGTERM, which must end it cleanly. */
+void child_stop(struct child child);
+
+/* Runs a program that must succeed, and parses its output. The caller releases the value. */
+json_t *child_run_json(const char *const *command);
+
+#endif

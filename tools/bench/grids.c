@@ -1,0 +1,161 @@
+/* The grid alone: a crowd of walkers, each with a grid of their own, and no daemon. */
+#include <err.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "bench/bench.h"
+#include "grid/grid.h"
+
+enum {
+    MEMORY_CHARACTERS = 2000,
+    MEMORY_STEPS = 10 * 60 * BENCH_RATE_HZ,
+    WARM_UP_STEPS = 300,
+    TIMED_ROUNDS = 41,
+    PREFETCH_SPACING = 3,
+    MOST_KERNELS = 4,
+};
+
+struct crowd {
+    size_t count;
+    uint64_t steps;
+    struct walk *walk;
+    struct grid **grids;
+    struct stroke *strokes;
+};
+
+static struct crowd crowd_create(const struct geometry *geometry, size_t count, int radius)
+{
+    const struct crowd crowd = {
+        .count = count,
+        .walk = bench_walk(count),
+        .grids = bench_need(calloc(count, sizeof *crowd.grids)),
+        .strokes = bench_need(calloc(count, sizeof *crowd.strokes)),
+    };
+    for (size_t i = 0; i < count; i++) {
+        const struct walk_position start = walk_step(crowd.walk, i);
+        crowd.grids[i] = bench_need(grid_create(geometry));
+        crowd.strokes[i] = (struct stroke){start.x, start.z, start.x, start.z, (float)radius};
+    }
+    return crowd;
+}
+
+static void crowd_destroy(struct crowd *crowd)
+{
+    for (size_t i = 0; i < crowd->count; i++) {
+        grid_destroy(crowd->grids[i]);
+    }
+    walk_destroy(crowd->walk);
+    free(crowd->grids);
+    free(crowd->strokes);
+}
+
+static void prefetch_ahead(const struct crowd *crowd, size_t at)
+{
+    for (int stage = 0; stage < GRID_PREFETCH_STAGES; stage++) {
+        const size_t ahead = at + (size_t)(GRID_PREFETCH_STAGES - stage) * PREFETCH_SPACING;
+        if (ahead < crowd->count) {
+            const struct stroke *stroke = &crowd->strokes[ahead];
+            grid_prefetch(crowd->grids[ahead], stage, stroke->to_x, stroke->to_z, stroke->radius);
+        }
+    }
+}
+
+/* Sweeps everyone on by one step. Returns the processor time of one stroke, in nanoseconds. */
+static double crowd_step(struct crowd *crowd, const struct kernel *kernel)
+{
+    for (size_t i = 0; i < crowd->count; i++) {
+        struct stroke *stroke = &crowd->strokes[i];
+        const struct walk_position to = walk_step(crowd->walk, i);
+        *stroke = (struct stroke){stroke->to_x, stroke->to_z, to.x, to.z, stroke->radius};
+    }
+    crowd->steps++;
+    const double start = bench_seconds(CLOCK_THREAD_CPUTIME_ID);
+    for (size_t i = 0; i < crowd->count; i++) {
+        prefetch_ahead(crowd, i);
+        uint64_t gained;
+        if (grid_reveal(crowd->grids[i], kernel, &crowd->strokes[i], crowd->steps, &gained) !=
+            FOG_OK) {
+            errx(EXIT_FAILURE, "out of memory");
+        }
+    }
+    return (bench_seconds(CLOCK_THREAD_CPUTIME_ID) - start) * 1e9 / (double)crowd->count;
+}
+
+/* All that the allocator has taken from the system, its overhead and its holes included. */
+static double heap_kib(void)
+{
+    const struct mallinfo2 heap = mallinfo2();
+    return (double)(heap.arena + heap.hblkhd) / 1024;
+}
+
+void bench_memory(const struct bench *bench)
+{
+    const double before_kib = heap_kib();
+    struct crowd crowd = crowd_create(&bench->geometry, MEMORY_CHARACTERS, 55);
+    while (crowd.steps < MEMORY_STEPS) {
+        crowd_step(&crowd, kernel_available(0));
+    }
+    const double each_kib = (heap_kib() - before_kib) / MEMORY_CHARACTERS;
+    const double dense_kib = (double)bench->geometry.cells_x * bench->geometry.cells_z / 1024;
+    crowd_destroy(&crowd);
+
+    char ours[32];
+    char theirs[32];
+    snprintf(ours, sizeof ours, "%.1f KiB", each_kib);
+    snprintf(theirs, sizeof theirs, "dense %.0f KiB", dense_kib);
+    bench_row("A map after 10 minutes, radius 55", ours, theirs, dense_kib / each_kib);
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    const double left = *(const double *)a;
+    const double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return values[count / 2];
+}
+
+/* The kernels take turns on one crowd, so that whatever else the machine does falls on them alike.
+ */
+static void compare_kernels(const struct geometry *geometry, int radius)
+{
+    size_t scalar = 0;
+    while (scalar + 1 < MOST_KERNELS && kernel_available(scalar + 1) != NULL) {
+        scalar++;
+    }
+    struct crowd crowd = crowd_create(geometry, BENCH_CHARACTERS, radius);
+    while (crowd.steps < WARM_UP_STEPS) {
+        crowd_step(&crowd, kernel_available(0));
+    }
+    double stroke_ns[MOST_KERNELS][TIMED_ROUNDS];
+    for (size_t round = 0; round < TIMED_ROUNDS; round++) {
+        for (size_t k = 0; k <= scalar; k++) {
+            stroke_ns[k][round] = crowd_step(&crowd, kernel_available(k));
+        }
+    }
+    crowd_destroy(&crowd);
+
+    const double scalar_ns = median(stroke_ns[scalar], TIMED_ROUNDS);
+    for (size_t k = 0; k < MAX_OF(scalar, 1); k++) {
+        const double kernel_ns = median(stroke_ns[k], TIMED_ROUNDS);
+        char measure[48];
+        char ours[32];
+        char theirs[32];
+        snprintf(measure, sizeof measure, "A swept stroke, radius %d", radius);
+        snprintf(ours, sizeof ours, "%s %.0f ns", kernel_name(kernel_available(k)), kernel_ns);
+        snprintf(theirs, sizeof theirs, "scalar %.0f ns", scalar_ns);
+        bench_row(measure, ours, theirs, scalar_ns / kernel_ns);
+    }
+}
+
+void bench_kernels(const struct bench *bench)
+{
+    compare_kernels(&bench->geometry, 55);
+    compare_kernels(&bench->geometry, 18);
+}

@@ -1,0 +1,74 @@
+/* Speed and memory, as ratios measured in one run. `make bench` starts it through ./run. */
+#include <err.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "bench/bench.h"
+
+enum {
+    EXIT_USAGE = 2,
+    TIME_LIMIT_SECONDS = 600,
+};
+
+/* Memory goes first, since it measures how far an unused heap grows. */
+static const struct {
+    const char *name;
+    void (*run)(const struct bench *bench);
+} PARTS[] = {
+    {"memory", bench_memory},
+    {"kernels", bench_kernels},
+    {"daemon", bench_daemon},
+};
+
+/* A mask over PARTS. No names means all of them. */
+static unsigned choose_parts(char **names)
+{
+    unsigned chosen = *names == NULL ? ~0U : 0;
+    for (; *names != NULL; names++) {
+        size_t i = 0;
+        while (i < COUNT_OF(PARTS) && strcmp(*names, PARTS[i].name) != 0) {
+            i++;
+        }
+        if (i == COUNT_OF(PARTS)) {
+            errx(EXIT_USAGE, "\"%s\" is not a part; choose from memory, kernels and daemon",
+                 *names);
+        }
+        chosen |= 1U << i;
+    }
+    return chosen;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3) {
+        errx(EXIT_USAGE, "usage: fogbench PROGRAMS_FOLDER SCRATCH_FOLDER [PART...]");
+    }
+    const unsigned chosen = choose_parts(argv + 3);
+    struct bench bench = {
+        .programs = argv[1],
+        .scratch = argv[2],
+        .geometry = {.width = BENCH_SIDE_METRES,
+                     .depth = BENCH_SIDE_METRES,
+                     .cell_size = BENCH_CELL_METRES},
+    };
+    struct fog_error error;
+    if (geometry_complete(&bench.geometry, &error) != FOG_OK) {
+        errx(EXIT_FAILURE, "%s", error.message);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    alarm(TIME_LIMIT_SECONDS);
+
+    printf("%d characters walking a %d m scene of %d m cells\n\n", BENCH_CHARACTERS,
+           BENCH_SIDE_METRES, BENCH_CELL_METRES);
+    printf("%-38s %20s %22s %8s\n", "Measure", "fogd", "Against", "Better");
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
+        if (chosen & (1U << i)) {
+            PARTS[i].run(&bench);
+        }
+    }
+    return EXIT_SUCCESS;
+}
