@@ -1,0 +1,3 @@
+.PHONY: demo
+demo: all
+	@scripts/demo $(BUILD)
