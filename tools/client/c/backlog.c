@@ -16,23 +16,30 @@ void backlog_init(struct backlog *backlog)
     backlog->count = 0;
 }
 
+/* Frees the pages between these two links. */
+static void free_between(struct link *before, struct link *after)
+{
+    for (struct link *at = before->next, *next; at != after; at = next) {
+        next = at->next;
+        free(CONTAINER_OF(at, struct backlog_page, link));
+    }
+    before->next = after;
+    after->previous = before;
+}
+
 static bool add_pages(struct backlog *backlog, size_t reports)
 {
-    struct link fresh;
-    list_init(&fresh);
+    struct link *last = backlog->pages.previous;
     for (size_t room = 0; room < reports; room += BACKLOG_PAGE_REPORTS) {
         struct backlog_page *page = malloc(sizeof *page);
         if (page == NULL) {
-            LIST_EACH (at, &fresh) {
-                free(CONTAINER_OF(at, struct backlog_page, link));
-            }
+            free_between(last, &backlog->pages);
             return false;
         }
         page->link = (struct link){0};
         page->begin = page->end = 0;
-        list_append(&fresh, &page->link);
+        list_append(&backlog->pages, &page->link);
     }
-    list_splice(&backlog->pages, &fresh);
     return true;
 }
 
@@ -61,8 +68,10 @@ enum fog_status backlog_append(struct backlog *backlog, uint16_t subject, uint64
                                uint64_t first_report)
 {
     struct link *link = backlog->pages.previous;
-    const struct backlog_page *last = page_of(backlog, link);
-    const size_t room = last == NULL ? 0 : BACKLOG_PAGE_REPORTS - last->end;
+    const size_t room =
+        backlog->count == 0
+            ? 0
+            : BACKLOG_PAGE_REPORTS - CONTAINER_OF(link, struct backlog_page, link)->end;
     if (count > room && !add_pages(backlog, count - room)) {
         return FOG_NO_MEMORY;
     }
@@ -81,16 +90,15 @@ void backlog_drop(struct backlog *backlog, size_t count)
 {
     assert(count <= backlog->count);
     backlog->count -= count;
-    LIST_EACH (at, &backlog->pages) {
-        struct backlog_page *page = CONTAINER_OF(at, struct backlog_page, link);
-        if (count < page->end - page->begin) {
-            page->begin += count;
-            return;
-        }
-        count -= page->end - page->begin;
-        link_remove(at);
-        free(page);
+    struct link *kept = backlog->pages.next;
+    while (count > 0) {
+        struct backlog_page *page = CONTAINER_OF(kept, struct backlog_page, link);
+        const size_t part = MIN_OF(count, page->end - page->begin);
+        page->begin += part;
+        count -= part;
+        kept = page->begin == page->end ? kept->next : kept;
     }
+    free_between(&backlog->pages, kept);
 }
 
 struct backlog_place backlog_seek(const struct backlog *backlog, size_t index)
@@ -131,6 +139,7 @@ static void copy_report(struct backlog_place to, struct backlog_place from)
 
 void backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count)
 {
+    assert(first.page != NULL);
     struct backlog_place to = first;
     struct backlog_place from = first;
     /* It runs on to the end of a page, so that no page is left with a hole. */
@@ -149,10 +158,5 @@ void backlog_compact(struct backlog *backlog, struct backlog_place first, size_t
         backlog_advance(backlog, &from, 1);
     }
     to.page->end = to.at;
-    const struct link *untouched = from.page == NULL ? &backlog->pages : &from.page->link;
-    for (struct link *at = to.page->link.next, *next; at != untouched; at = next) {
-        next = at->next;
-        link_remove(at);
-        free(CONTAINER_OF(at, struct backlog_page, link));
-    }
+    free_between(&to.page->link, from.page == NULL ? &backlog->pages : &from.page->link);
 }

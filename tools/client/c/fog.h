@@ -32,6 +32,12 @@
 extern "C" {
 #endif
 
+/* Two functions are named for the struct that they return, as stat is. */
+#if defined(__cplusplus) && defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 struct fog_client;
 struct fog_socket;
 struct fog_map;
@@ -367,6 +373,10 @@ FOG_API void fog_transport_receive(struct fog_client *client, const void *data, 
 /* Lends the next bytes to send until the client is next used, and returns their count. */
 FOG_API size_t fog_transport_output(struct fog_client *client, const uint8_t **data);
 FOG_API void fog_transport_sent(struct fog_client *client, size_t size, int64_t now_ms);
+
+#if defined(__cplusplus) && defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 
 #ifdef __cplusplus
 }
