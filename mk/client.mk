@@ -31,3 +31,4 @@ $(BUILD)/examples/%: tools/client/c/examples/%.c $(BUILD)/include/fog.h $(BUILD)
 		-o $@ $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN/..' -lfog -lm
 
 $(BUILD)/tests/system/client_test.run: $(EXAMPLES)
+$(BUILD)/tests/unit/client/fogload_test: $(call objects,tools/fogload/latency.c tools/fogload/walk.c)
