@@ -137,26 +137,36 @@ static void copy_report(struct backlog_place to, struct backlog_place from)
     to.page->follows_dropped[to.at] = from.page->follows_dropped[from.at];
 }
 
-void backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count)
+/* Moves a page's kept reports, from `at` on, up to `to`, which is never ahead of them. */
+static void compact_page(struct backlog *backlog, struct backlog_place *to,
+                         struct backlog_place from)
 {
-    assert(first.page != NULL);
-    struct backlog_place to = first;
-    struct backlog_place from = first;
-    /* It runs on to the end of a page, so that no page is left with a hole. */
-    for (size_t i = 0; from.page != NULL && (i < count || from.at != 0); i++) {
+    for (; from.at < from.page->end; from.at++) {
         if (from.page->subject[from.at] == SUBJECT_DROPPED) {
             backlog->count--;
-        } else {
-            if (to.at == BACKLOG_PAGE_REPORTS) {
-                to.page->end = to.at;
-                to = (struct backlog_place){
-                    CONTAINER_OF(to.page->link.next, struct backlog_page, link), 0};
-            }
-            copy_report(to, from);
-            to.at++;
+            continue;
         }
-        backlog_advance(backlog, &from, 1);
+        if (to->at == BACKLOG_PAGE_REPORTS) {
+            to->page->end = to->at;
+            *to = (struct backlog_place){
+                CONTAINER_OF(to->page->link.next, struct backlog_page, link), 0};
+        }
+        copy_report(*to, from);
+        to->at++;
+    }
+}
+
+void backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count)
+{
+    assert(count > 0);
+    struct backlog_place to = first;
+    struct link *next = &first.page->link;
+    /* Whole pages are done, so that none is left with a hole. */
+    for (size_t seen = 0, at = first.at; seen < count; at = 0, next = next->next) {
+        struct backlog_page *page = CONTAINER_OF(next, struct backlog_page, link);
+        seen += page->end - at;
+        compact_page(backlog, &to, (struct backlog_place){page, at});
     }
     to.page->end = to.at;
-    free_between(&to.page->link, from.page == NULL ? &backlog->pages : &from.page->link);
+    free_between(&to.page->link, next);
 }
