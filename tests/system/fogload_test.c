@@ -128,6 +128,10 @@ START_TEST(wrong_usage_and_a_missing_daemon_are_told_apart)
     const struct outcome outcome = program_run(LOAD(&absent, "--json"));
     ck_assert(outcome.exit_code == 1 && outcome.out[0] == '\0');
     ASSERT_CONTAINS(outcome.err, "is fogd running");
+    ck_assert_int_eq(program_run(ARGUMENTS("fogload", "--connect", "portless", "--token", "t",
+                                           "--scene", "demo"))
+                         .exit_code,
+                     2);
     ASSERT_CONTAINS(program_run(ARGUMENTS("fogload", "--help")).out, "--warm-up");
 }
 END_TEST

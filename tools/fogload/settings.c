@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "client/c/endpoint.h"
 
 enum {
     MAX_CHARACTERS = 10000000,
@@ -139,6 +140,10 @@ static enum fog_status complete(struct settings *settings, struct fog_error *err
     }
     if ((settings->url == NULL) == (settings->data == NULL)) {
         return error_fail(error, FOG_INVALID, "give either --data DIR or --connect URL");
+    }
+    struct endpoint endpoint;
+    if (settings->url != NULL && endpoint_parse(&endpoint, settings->url, error) != FOG_OK) {
+        return FOG_INVALID;
     }
     const int tokens = (settings->token != NULL) + (settings->token_file != NULL);
     if (tokens > (settings->url != NULL)) {
