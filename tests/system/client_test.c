@@ -30,7 +30,7 @@ static struct peer open_peer(const char *url, struct fog_options options)
     options.size = sizeof options;
     ASSERT_OK(fog_client_create(&options, &peer.client, &error));
     ASSERT_OK(fog_socket_open(peer.client, url, &peer.socket, &error));
-    peer.info = fog_client_info(peer.client);
+    peer.info = fog_client_get_info(peer.client);
     return peer;
 }
 
@@ -117,7 +117,7 @@ static struct fog_map *subscribe(struct peer peer, int64_t character, uint32_t f
     const struct fog_map_options options = {
         .size = sizeof options, .character = character, .scene = "field", .flags = flags};
     ASSERT_OK(fog_subscribe(peer.client, &options, &map, &error));
-    while (!fog_map_info(map)->is_loaded) {
+    while (!fog_map_get_info(map)->is_loaded) {
         await(peer, FOG_EVENT_SNAPSHOT);
     }
     return map;
@@ -130,9 +130,9 @@ static void assert_same_cells(const struct fog_map *a, const struct fog_map *b)
     const struct fog_rect all = {0, 0, SIDE_CELLS, SIDE_CELLS};
     ASSERT_OK(fog_map_copy_cells(a, &all, cells[0], SIDE_CELLS, &error));
     ASSERT_OK(fog_map_copy_cells(b, &all, cells[1], SIDE_CELLS, &error));
-    ck_assert_uint_gt(fog_map_info(a)->coverage, 0);
+    ck_assert_uint_gt(fog_map_get_info(a)->coverage, 0);
     ck_assert(memcmp(cells[0], cells[1], sizeof cells[0]) == 0);
-    ck_assert_int_eq(fog_map_info(a)->xp, fog_map_info(b)->xp);
+    ck_assert_int_eq(fog_map_get_info(a)->xp, fog_map_get_info(b)->xp);
 }
 
 START_TEST(a_source_that_outlives_crashes_ends_with_the_same_maps)
@@ -177,7 +177,7 @@ START_TEST(a_live_mirror_equals_the_daemons_map_across_a_crash)
         report_lap(source, lap);
         flush(source);
         const struct fog_map *whole = subscribe(source, 3, FOG_ONCE);
-        while (fog_map_info(mirror)->coverage < fog_map_info(whole)->coverage) {
+        while (fog_map_get_info(mirror)->coverage < fog_map_get_info(whole)->coverage) {
             await(watcher, FOG_EVENT_SNAPSHOT);
         }
         assert_same_cells(mirror, whole);
@@ -203,7 +203,7 @@ static int64_t xp_of_all(struct peer peer)
 {
     int64_t xp = 0;
     for (int character = 1; character <= CHARACTERS; character++) {
-        xp += fog_map_info(subscribe(peer, character, FOG_ONCE))->xp;
+        xp += fog_map_get_info(subscribe(peer, character, FOG_ONCE))->xp;
     }
     return xp;
 }
@@ -252,7 +252,7 @@ START_TEST(a_new_process_takes_the_stream_over_and_carries_on)
     const struct peer old = open_source(&daemon, "zone");
     report_lap(old, 0);
     flush(old);
-    const uint64_t before = fog_map_info(subscribe(old, 1, FOG_ONCE))->coverage;
+    const uint64_t before = fog_map_get_info(subscribe(old, 1, FOG_ONCE))->coverage;
 
     const struct peer fresh = open_source(&daemon, "zone");
     report_lap(fresh, 1);
@@ -264,7 +264,7 @@ START_TEST(a_new_process_takes_the_stream_over_and_carries_on)
     const struct fog_event *refusal = await(fresh, FOG_EVENT_REFUSED);
     ck_assert(refusal->status == FOG_NOT_FOUND && refusal->character == 4 &&
               fresh.info->refused == 1);
-    ck_assert_uint_gt(fog_map_info(subscribe(fresh, 1, FOG_ONCE))->coverage, before);
+    ck_assert_uint_gt(fog_map_get_info(subscribe(fresh, 1, FOG_ONCE))->coverage, before);
     ck_assert_int_eq(await(old, FOG_EVENT_ENDED)->status, FOG_STREAM_TAKEN);
     close_peer(old);
     close_peer(fresh);

@@ -95,7 +95,7 @@ static enum fog_status dial(struct connection *connection, const struct fog_opti
     }
     status = fog_socket_open(connection->client, url, &connection->socket, error);
     const int64_t deadline_ms = connection_now_ms() + CONNECTION_PATIENCE_MS;
-    while (status == FOG_OK && fog_client_info(connection->client)->state != FOG_READY) {
+    while (status == FOG_OK && fog_client_get_info(connection->client)->state != FOG_READY) {
         status = connection_wait(connection, deadline_ms, error);
     }
     if (status != FOG_OK) {
@@ -161,7 +161,7 @@ enum fog_status connection_wait(struct connection *connection, int64_t deadline_
     if (connection_now_ms() < deadline_ms) {
         return fog_socket_poll(connection->socket, POLL_MS, error);
     }
-    const struct fog_client_info *info = fog_client_info(connection->client);
+    const struct fog_client_info *info = fog_client_get_info(connection->client);
     const bool is_cut_off = info->state != FOG_READY && info->failure.status != FOG_OK;
     return error_fail(error, FOG_UNAVAILABLE, "fogd has not answered for %d s%s%.300s",
                       CONNECTION_PATIENCE_MS / 1000, is_cut_off ? ": " : "",

@@ -148,7 +148,7 @@ static void print_summary(const struct invocation *invocation, const struct fog_
 static enum fog_status save(const struct invocation *invocation, const struct fog_event *snapshot,
                             struct fog_error *error)
 {
-    struct exporter exporter = {.snapshot = snapshot, .info = fog_map_info(snapshot->map)};
+    struct exporter exporter = {.snapshot = snapshot, .info = fog_map_get_info(snapshot->map)};
     const struct option_value *options = invocation->options;
     enum fog_status status = output_open(&exporter.output, options[OPTION_OUTPUT].text, error);
     if (status != FOG_OK) {

@@ -67,7 +67,7 @@ static enum fog_status take_events(struct replay *replay, struct fog_error *erro
 
 static enum fog_status run(struct replay *replay, struct fog_error *error)
 {
-    const struct fog_client_info *info = fog_client_info(replay->connection.client);
+    const struct fog_client_info *info = fog_client_get_info(replay->connection.client);
     const size_t count = replay->trace->count;
     struct replay_result *result = replay->result;
     struct progress progress = progress_start(connection_now_ms());

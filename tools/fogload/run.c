@@ -214,7 +214,7 @@ enum fog_status run_load(const struct settings *settings, const struct target *t
     }
     run->settings = settings;
     run->target = target;
-    run->info = fog_client_info(target->client);
+    run->info = fog_client_get_info(target->client);
     run->crowd = crowd;
     run->tally = tally;
     run->samples_per_second = settings->rate_hz * (double)crowd->characters;

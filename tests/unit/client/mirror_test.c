@@ -96,7 +96,7 @@ START_TEST(a_map_shows_the_lesser_fog_of_its_planes)
                            .plane = PLANE_GIVEN, .xp = 300),
                      FOG_OK);
 
-    const struct fog_map_info *info = fog_map_info(map);
+    const struct fog_map_info *info = fog_map_get_info(map);
     ck_assert(info->coverage == 200 * 256 && info->walked_coverage == 51 * 256 && info->xp == 300);
     ck_assert_double_eq_tol(info->explored_fraction, 200.0 * 256 / (255 * 1600), 1e-12);
     uint32_t x;
@@ -125,7 +125,7 @@ START_TEST(an_update_dirties_its_cells_and_a_new_epoch_replaces_everything)
 
     ck_assert_int_eq(APPLY(.epoch = 2, .revision = 1, .tile = 3, .fog = 254), FOG_OK);
     ck_assert(fog_map_dirty(map, &dirty) && dirty.width == 40 && dirty.depth == 40);
-    ck_assert_uint_eq(fog_map_info(map)->coverage, 256);
+    ck_assert_uint_eq(fog_map_get_info(map)->coverage, 256);
     fog_map_destroy(map);
 }
 END_TEST
@@ -146,7 +146,7 @@ START_TEST(whatever_is_forged_foreign_old_or_gapped_changes_nothing)
     ck_assert_int_eq(APPLY(.epoch = 5, .revision = 5, .xp = 8, .time_ms = 1), FOG_STALE);
     ck_assert_int_eq(APPLY(.epoch = 5, .revision = 7, .base_revision = 6), FOG_GAP);
     ck_assert_int_eq(APPLY(.epoch = 6, .revision = 7, .base_revision = 5), FOG_GAP);
-    ck_assert(fog_map_info(map)->coverage == 256 && fog_map_info(map)->revision == 5);
+    ck_assert(fog_map_get_info(map)->coverage == 256 && fog_map_get_info(map)->revision == 5);
     fog_map_destroy(map);
 }
 END_TEST
@@ -227,7 +227,7 @@ START_TEST(a_gap_or_a_reconnect_asks_for_the_map_again)
     SEND(first, .epoch = 1, .revision = 6, .base_revision = 5);
     SEND(second, .epoch = 1, .revision = 7);
     script_event(&script, FOG_EVENT_SNAPSHOT);
-    ck_assert_uint_eq(fog_map_info(map)->revision, 7);
+    ck_assert_uint_eq(fog_map_get_info(map)->revision, 7);
 
     script_connect(&script, 0);
     SEND(EXPECT(&script, SUBSCRIBE, subscribe)->id, .epoch = 1, .revision = 8);

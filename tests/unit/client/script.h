@@ -30,7 +30,7 @@ static inline struct script script_start(struct fog_options options)
     struct script script = {.now_ms = 5000, .random = {7}, .epoch = 40};
     options.size = sizeof options;
     ASSERT_OK(fog_client_create(&options, &script.client, &error));
-    script.info = fog_client_info(script.client);
+    script.info = fog_client_get_info(script.client);
     return script;
 }
 

@@ -178,7 +178,7 @@ START_TEST(limits_hold_to_the_last_unit)
 }
 END_TEST
 
-START_TEST(there_may_be_4096_scenes)
+START_TEST(there_may_be_2048_scenes)
 {
     struct buffer text = {0};
     for (int i = 0; i < LIMIT_SCENES; i++) {
@@ -188,7 +188,7 @@ START_TEST(there_may_be_4096_scenes)
     buffer_append(&text, "", 1);
     ASSERT_OK(load((const char *)text.data));
     ck_assert_uint_eq(config.scenes.count, LIMIT_SCENES);
-    assert_refused(test_format("%s" SCENE, text.data), "the limit is 4096 scene sections");
+    assert_refused(test_format("%s" SCENE, text.data), "the limit is 2048 scene sections");
     buffer_free(&text);
 }
 END_TEST
@@ -276,6 +276,6 @@ END_TEST
 TEST_MAIN(with_no_file_there_are_the_defaults_and_the_demo_scene, every_key_reaches_its_field,
           a_mistake_is_named_with_its_line_and_the_way_out,
           numbers_that_could_be_read_two_ways_are_refused, limits_hold_to_the_last_unit,
-          there_may_be_4096_scenes, token_keys_are_read_from_beside_the_config,
+          there_may_be_2048_scenes, token_keys_are_read_from_beside_the_config,
           a_damaged_file_loads_or_names_itself, addresses_split_into_host_and_port,
           durations_are_seconds_unless_they_say_otherwise)

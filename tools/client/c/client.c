@@ -85,7 +85,7 @@ void fog_client_destroy(struct fog_client *client)
     free(client);
 }
 
-const struct fog_client_info *fog_client_info(const struct fog_client *client)
+const struct fog_client_info *fog_client_get_info(const struct fog_client *client)
 {
     return &client->info;
 }

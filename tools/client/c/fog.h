@@ -32,12 +32,6 @@
 extern "C" {
 #endif
 
-/* Two functions are named for the struct that they return, as stat is. */
-#if defined(__cplusplus) && defined(__GNUC__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-#endif
-
 struct fog_client;
 struct fog_socket;
 struct fog_map;
@@ -122,7 +116,7 @@ FOG_API enum fog_status fog_client_create(const struct fog_options *options,
 FOG_API void fog_client_destroy(struct fog_client *client);
 
 /* Lasts as long as the client, and stays current. */
-FOG_API const struct fog_client_info *fog_client_info(const struct fog_client *client);
+FOG_API const struct fog_client_info *fog_client_get_info(const struct fog_client *client);
 
 /* ---- Reporting. These only queue, connected or not. */
 
@@ -235,7 +229,7 @@ FOG_API enum fog_status fog_map_trust(struct fog_map *map, const struct fog_key 
                                       struct fog_error *error);
 
 /* Lasts as long as the map, and stays current. */
-FOG_API const struct fog_map_info *fog_map_info(const struct fog_map *map);
+FOG_API const struct fog_map_info *fog_map_get_info(const struct fog_map *map);
 
 /* From 0 to 1. Off the grid is explored; before the first snapshot, nothing is. */
 FOG_API float fog_map_explored_at(const struct fog_map *map, float x, float z);
@@ -373,10 +367,6 @@ FOG_API void fog_transport_receive(struct fog_client *client, const void *data, 
 /* Lends the next bytes to send until the client is next used, and returns their count. */
 FOG_API size_t fog_transport_output(struct fog_client *client, const uint8_t **data);
 FOG_API void fog_transport_sent(struct fog_client *client, size_t size, int64_t now_ms);
-
-#if defined(__cplusplus) && defined(__GNUC__)
-#pragma GCC diagnostic pop
-#endif
 
 #ifdef __cplusplus
 }

@@ -70,7 +70,7 @@ enum fog_status fog_map_trust(struct fog_map *map, const struct fog_key *key,
     return client_options_keys(map->trusted, key->public_key, 1, error);
 }
 
-const struct fog_map_info *fog_map_info(const struct fog_map *map)
+const struct fog_map_info *fog_map_get_info(const struct fog_map *map)
 {
     return &map->info;
 }

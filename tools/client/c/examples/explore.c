@@ -45,7 +45,7 @@ static void draw(const struct fog_map *map)
         }
         putchar('\n');
     }
-    const struct fog_map_info *info = fog_map_info(map);
+    const struct fog_map_info *info = fog_map_get_info(map);
     printf("%.1f%% explored, %" PRId64 " XP\n", 100 * info->explored_fraction, info->xp);
 }
 
@@ -61,7 +61,7 @@ static enum fog_status watch(struct fog_client *client, struct fog_socket *socke
         status = fog_follow(client, NULL, error);
     }
     bool is_caught_up = false;
-    while (status == FOG_OK && !(is_caught_up && fog_map_info(map)->is_loaded)) {
+    while (status == FOG_OK && !(is_caught_up && fog_map_get_info(map)->is_loaded)) {
         status = fog_socket_poll(socket, -1, error);
         for (const struct fog_event *event; (event = fog_next_event(client)) != NULL;) {
             if (event->type == FOG_EVENT_AWARD && event->award->character == CHARACTER) {
