@@ -11,7 +11,11 @@
 struct admin_host {
     char listen[CONFIG_ADDRESS_SIZE];
     char http[CONFIG_ADDRESS_SIZE];
-    int64_t started_ms; /* On the steady clock. */
+    struct fog_error trouble; /* Why the daemon is not serving, while it is not. */
+    uint64_t recoveries;      /* Times that it has dropped everything after a failure. */
+    int64_t backed_up_ms;     /* When the last backup was taken, on the wall clock, or 0. */
+    bool reload_has_failed;   /* The last one. */
+    int64_t started_ms;       /* On the steady clock. */
 };
 
 struct admin {

@@ -6,8 +6,8 @@
 #define FOG_DAEMON_SERVICE_H
 
 #include "admin/admin.h"
-#include "daemon/folder.h"
 #include "store/database.h"
+#include "store/folder.h"
 
 /* What a service borrows from the daemon, and that outlives it. */
 struct service_context {

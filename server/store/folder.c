@@ -1,4 +1,4 @@
-#include "daemon/folder.h"
+#include "store/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +26,7 @@ static enum fog_status make_folders(char *path, struct fog_error *error)
     return mkdir(path, 0700) == 0 || errno == EEXIST ? FOG_OK : file_fail(error, "make", path);
 }
 
-enum fog_status folder_open(struct folder *folder, const char *path, struct fog_error *error)
+enum fog_status folder_name_files(struct folder *folder, const char *path, struct fog_error *error)
 {
     if (path[0] == '\0' || strlen(path) > PATH_MAX - LONGEST_FILE_NAME) {
         return error_fail(error, FOG_INVALID, "the data folder's path is empty or too long");
@@ -35,8 +35,15 @@ enum fog_status folder_open(struct folder *folder, const char *path, struct fog_
     snprintf(folder->database, sizeof folder->database, "%s/fog.db", path);
     snprintf(folder->keys, sizeof folder->keys, "%s/keys.json", path);
     snprintf(folder->socket, sizeof folder->socket, "%s/admin.sock", path);
-    const enum fog_status status = make_folders(folder->path, error);
-    if (status != FOG_OK) {
+    snprintf(folder->restore_draft, sizeof folder->restore_draft, "%s/restore.draft", path);
+    snprintf(folder->restore, sizeof folder->restore, "%s/restore.db", path);
+    return FOG_OK;
+}
+
+enum fog_status folder_open(struct folder *folder, const char *path, struct fog_error *error)
+{
+    enum fog_status status = folder_name_files(folder, path, error);
+    if (status != FOG_OK || (status = make_folders(folder->path, error)) != FOG_OK) {
         return status;
     }
     /* On the folder itself, since closing a second descriptor of fog.db would drop SQLite's. */

@@ -1,6 +1,6 @@
 /* The data folder: its lock, its files' names, and the keys. */
-#ifndef FOG_DAEMON_FOLDER_H
-#define FOG_DAEMON_FOLDER_H
+#ifndef FOG_STORE_FOLDER_H
+#define FOG_STORE_FOLDER_H
 
 #include <limits.h>
 
@@ -11,10 +11,17 @@ struct folder {
     char database[PATH_MAX];
     char keys[PATH_MAX];
     char socket[PATH_MAX];
+    char restore_draft[PATH_MAX]; /* A backup being copied in. */
+    char restore[PATH_MAX];       /* One that is to replace the database at the next recovery. */
     int lock;
 };
 
-/* Makes the folder if need be, and locks it for as long as this process lives. */
+/* Fills in the names, and touches nothing. */
+FOG_MUST_USE enum fog_status folder_name_files(struct folder *folder, const char *path,
+                                               struct fog_error *error);
+
+/* Makes the folder if need be, and locks it for as long as this process lives: else FOG_CONFLICT.
+ */
 FOG_MUST_USE enum fog_status folder_open(struct folder *folder, const char *path,
                                          struct fog_error *error);
 
