@@ -17,6 +17,7 @@
 enum {
     PATIENCE_MS = 60 * 1000,
     READ_BYTES = 64 << 10,
+    MOST_SAMPLES = LIMIT_BATCH_SAMPLES + 1,
 };
 
 static ARRAY(struct peer *) peers;
@@ -123,14 +124,14 @@ void peer_hello(struct peer *peer, const char *token, const char *stream, uint64
 void peer_report(struct peer *peer, const char *scene, uint64_t instance,
                  const struct peer_sample *samples, size_t count)
 {
-    ck_assert(count > 0);
-    int64_t character[count];
-    int64_t time_ms[count];
-    float x[count];
-    float y[count];
-    float z[count];
-    float radius[count];
-    uint8_t flags[count];
+    ck_assert_uint_le(count, MOST_SAMPLES);
+    static int64_t character[MOST_SAMPLES];
+    static int64_t time_ms[MOST_SAMPLES];
+    static float x[MOST_SAMPLES];
+    static float y[MOST_SAMPLES];
+    static float z[MOST_SAMPLES];
+    static float radius[MOST_SAMPLES];
+    static uint8_t flags[MOST_SAMPLES];
     for (size_t i = 0; i < count; i++) {
         character[i] = samples[i].character;
         time_ms[i] = samples[i].time_ms;
