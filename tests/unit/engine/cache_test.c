@@ -1,0 +1,25 @@
+#include "engine/cache.h"
+#include "support/rig.h"
+#include "support/test.h"
+
+START_TEST(a_character_leaves_only_once_its_checkpoint_is_on_disk)
+{
+    struct rig *rig = rig_start(rig_create());
+    rig_walk(rig, 1, 100);
+    const uint64_t coverage = rig_coverage(rig, 1, FIELD, 0);
+    rig_tick(rig, 2 * rig->limits.unload_after_ms);
+    engine_flush(rig->engine);
+    ck_assert_uint_eq(rig->commit->characters.count, 1);
+    rig_tick(rig, 1000);
+    ck_assert_uint_eq(rig->counts.evictions, 0);
+
+    rig_finish_commit(rig);
+    rig_tick(rig, 1000);
+    ck_assert_uint_eq(rig->counts.evictions, 1);
+    ck_assert_uint_eq(rig->engine->cache_bytes, 0);
+    ck_assert_uint_eq(rig_coverage(rig, 1, FIELD, 0), coverage);
+    rig_destroy(rig);
+}
+END_TEST
+
+TEST_MAIN(a_character_leaves_only_once_its_checkpoint_is_on_disk)
