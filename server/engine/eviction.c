@@ -23,8 +23,10 @@ static void unload_other_maps(struct engine *engine, struct character *character
         return;
     }
     for (size_t i = 1; i < character->maps.count; i++) {
-        if (!character->maps.items[i].is_unsaved) {
-            map_unload(&character->maps.items[i]);
+        struct map *map = &character->maps.items[i];
+        /* One that never changed was never stored, so it could not be loaded again. */
+        if (!map->is_unsaved && map->summary.revision != 0) {
+            map_unload(map);
         }
     }
     cache_note_change(engine, character);

@@ -22,4 +22,19 @@ START_TEST(a_character_leaves_only_once_its_checkpoint_is_on_disk)
 }
 END_TEST
 
-TEST_MAIN(a_character_leaves_only_once_its_checkpoint_is_on_disk)
+START_TEST(a_map_with_nothing_on_it_is_not_taken_for_a_lost_one)
+{
+    struct rig *rig = rig_start(rig_create());
+    rig_send(rig, "a", TOWER, (struct sample){.character = 1, .x = -5000});
+    rig_walk(rig, 1, 100);
+    rig_tick(rig, 2 * rig->limits.unload_after_ms);
+
+    rig_send(rig, "a", TOWER, (struct sample){.character = 1, .x = 50, .z = 50});
+    ck_assert_uint_eq(rig->counts.damaged_maps, 0);
+    ck_assert_uint_gt(rig_coverage(rig, 1, TOWER, 0), 0);
+    rig_destroy(rig);
+}
+END_TEST
+
+TEST_MAIN(a_character_leaves_only_once_its_checkpoint_is_on_disk,
+          a_map_with_nothing_on_it_is_not_taken_for_a_lost_one)
