@@ -156,6 +156,9 @@ void cache_finish_load(struct load *load)
     } else {
         engine_fail(engine, &load->error);
     }
+    LIST_EACH (link, &load->waiters) {
+        CONTAINER_OF(link, struct waiter, link)->has_unused_load = true;
+    }
     if (engine->failure.status == FOG_OK) {
         waiters_wake(&load->waiters);
     }

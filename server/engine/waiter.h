@@ -8,6 +8,7 @@
 struct waiter {
     struct link link;
     void (*wake)(struct waiter *waiter);
+    bool has_unused_load; /* The engine's note: a load was made for it, and it has not gone on. */
 };
 
 /* One that waits on the same list again, as it wakes, is left for the next time. */

@@ -36,5 +36,25 @@ START_TEST(a_map_with_nothing_on_it_is_not_taken_for_a_lost_one)
 }
 END_TEST
 
+START_TEST(a_character_larger_than_the_cache_still_walks_and_leaves)
+{
+    struct rig *rig = rig_create();
+    rig->limits.cache_bytes = 8;
+    rig_walk(rig_start(rig), 1, 100);
+    ck_assert_uint_gt(rig->counts.evictions, 0);
+
+    struct fog_error error;
+    for (int tries = 0;
+         apply_leave(rig->engine, rig_stream(rig, "a"), 41, 1, &rig->waiter, &error) != APPLIED_ALL;
+         tries++) {
+        ck_assert_int_lt(tries, 100);
+        rig_wait(rig);
+    }
+    ck_assert(!rig_character(rig, 1, 0, 0)->summary.trail.is_unbroken);
+    rig_destroy(rig);
+}
+END_TEST
+
 TEST_MAIN(a_character_leaves_only_once_its_checkpoint_is_on_disk,
-          a_map_with_nothing_on_it_is_not_taken_for_a_lost_one)
+          a_map_with_nothing_on_it_is_not_taken_for_a_lost_one,
+          a_character_larger_than_the_cache_still_walks_and_leaves)
