@@ -143,7 +143,6 @@ static void take_in(struct engine *engine, struct load *load)
         }
     }
     character->upkeep.used_ms = character->upkeep.loaded_ms = engine_steady_ms(engine);
-    engine->cache_is_all_watched = false;
     recount(engine, character);
 }
 
@@ -177,14 +176,19 @@ void cache_note_change(struct engine *engine, struct character *character)
     }
 }
 
+/* Watched characters cannot leave, so the others keep a quarter of the cache beside them. */
+static size_t limit_bytes(const struct engine *engine)
+{
+    const size_t configured = (size_t)engine->limits.cache_bytes;
+    return MAX_OF(configured, engine->watched_bytes + configured / 4);
+}
+
 bool cache_is_full(const struct engine *engine)
 {
-    return engine->cache_bytes > (size_t)engine->limits.cache_bytes / 8 * 7 &&
-           !engine->cache_is_all_watched;
+    return engine->cache_bytes > limit_bytes(engine) - (size_t)engine->limits.cache_bytes / 8;
 }
 
 bool cache_is_overfull(const struct engine *engine)
 {
-    return engine->cache_bytes > (size_t)engine->limits.cache_bytes &&
-           !engine->cache_is_all_watched;
+    return engine->cache_bytes > limit_bytes(engine);
 }

@@ -74,8 +74,8 @@ struct engine {
     size_t cache_bytes;
     size_t sweep_slot;
     int64_t patience_ms;
-    bool sweep_has_seen_unwatched;
-    bool cache_is_all_watched;
+    size_t watched_bytes; /* As of the hand's last turn. */
+    size_t sweep_watched_bytes;
 
     /* Streams. */
     struct table streams;

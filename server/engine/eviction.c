@@ -35,10 +35,13 @@ static void unload_other_maps(struct engine *engine, struct character *character
 /* Whether it left, in which case another may have moved into its slot. */
 static bool visit(struct engine *engine, struct character *character)
 {
-    if (character == NULL || !list_is_empty(&character->upkeep.watchers)) {
+    if (character == NULL) {
         return false;
     }
-    engine->sweep_has_seen_unwatched = true;
+    if (!list_is_empty(&character->upkeep.watchers)) {
+        engine->sweep_watched_bytes += character->upkeep.counted_bytes;
+        return false;
+    }
     if (!is_saved(engine, character) ||
         character->upkeep.used_ms > engine_steady_ms(engine) - engine->patience_ms ||
         table_find(&engine->loads, (uint64_t)character->summary.id) != NULL) {
@@ -61,8 +64,8 @@ static bool advance(struct engine *engine)
         return false;
     }
     engine->sweep_slot = 0;
-    engine->cache_is_all_watched = !engine->sweep_has_seen_unwatched;
-    engine->sweep_has_seen_unwatched = false;
+    engine->watched_bytes = engine->sweep_watched_bytes;
+    engine->sweep_watched_bytes = 0;
     return true;
 }
 

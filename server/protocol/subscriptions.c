@@ -93,7 +93,7 @@ static enum fog_status check_request(const struct session *session, const Fog__S
     if (session->subscriptions.by_id.count >= most) {
         return error_fail(error, FOG_OVER_LIMIT, "the limit is %zu subscriptions a peer", most);
     }
-    if (engine->cache_is_all_watched && engine->cache_bytes > (size_t)engine->limits.cache_bytes) {
+    if (engine->watched_bytes > (size_t)engine->limits.cache_bytes) {
         return error_fail(error, FOG_OVER_LIMIT, "watched maps fill the daemon's cache_size");
     }
     return greeting_check_role(claims, ~ROLE_BIT(ROLE_LEDGER), "watch maps", error);

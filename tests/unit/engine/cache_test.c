@@ -55,6 +55,33 @@ START_TEST(a_character_larger_than_the_cache_still_walks_and_leaves)
 }
 END_TEST
 
+static void ignore(struct watcher *watcher)
+{
+    (void)watcher;
+}
+
+START_TEST(watched_characters_that_fill_the_cache_do_not_hold_others_up)
+{
+    struct rig *rig = rig_start(rig_create());
+    struct watcher watcher = {.notice = ignore};
+    rig_walk(rig, 1, 100);
+    struct character *watched = rig_character(rig, 1, FIELD, 0);
+    list_append(&watched->upkeep.watchers, &watcher.link);
+    rig->engine->limits.cache_bytes = (int64_t)rig->engine->cache_bytes - 1;
+
+    rig_character(rig, 2, FIELD, 0);
+    const int64_t start_ms = rig->now.wall_ms;
+    rig_send(rig, "a", FIELD, (struct sample){2, -1000, 0, 0, 100, 20, SAMPLE_BLIND});
+    rig_send(rig, "a", FIELD, (struct sample){2, -500, 0, 0, 100, 20, SAMPLE_BLIND});
+    ck_assert_int_eq(rig->now.wall_ms, start_ms);
+    rig_walk(rig, 2, 100);
+    ck_assert_uint_eq(rig_coverage(rig, 2, FIELD, 0), rig_coverage(rig, 1, FIELD, 0));
+    ck_assert_ptr_eq(rig_character(rig, 1, FIELD, 0), watched);
+    rig_destroy(rig);
+}
+END_TEST
+
 TEST_MAIN(a_character_leaves_only_once_its_checkpoint_is_on_disk,
           a_map_with_nothing_on_it_is_not_taken_for_a_lost_one,
-          a_character_larger_than_the_cache_still_walks_and_leaves)
+          a_character_larger_than_the_cache_still_walks_and_leaves,
+          watched_characters_that_fill_the_cache_do_not_hold_others_up)
