@@ -38,8 +38,10 @@ enum fog_status schema_check(const char *path, int *version, struct fog_error *e
         return status;
     }
     *version = (int)database_read_integer(&database, "PRAGMA user_version");
-    if (database_read_integer(&database, "PRAGMA application_id") != APPLICATION_ID &&
-        database_read_integer(&database, "PRAGMA schema_version") != 0) {
+    const int64_t owner = database_read_integer(&database, "PRAGMA application_id");
+    const bool is_blank = owner == 0 && *version == 0 &&
+                          database_read_integer(&database, "PRAGMA schema_version") == 0;
+    if (owner != APPLICATION_ID && !is_blank) {
         database_fail(&database, FOG_INVALID, "this is not a fogd database");
     } else if (*version > migration_count || *version < 0) {
         database_fail(&database, FOG_CONFLICT,
