@@ -1,0 +1,104 @@
+#include "engine/cache.h"
+#include "support/rig.h"
+#include "support/test.h"
+
+static struct rig *two_stored_walkers(void)
+{
+    struct rig *rig = rig_start(rig_create());
+    rig_walk(rig, 1, 100);
+    rig_walk(rig, 2, 100);
+    rig_stop(rig);
+    return rig;
+}
+
+static void check_plays_on(const char *harm, int64_t kept_blocks)
+{
+    struct rig *rig = two_stored_walkers();
+    const int64_t awards = rig_ask(rig, "SELECT count(*) FROM award");
+    rig_tamper(rig, test_format("%s WHERE id = (SELECT min(id) FROM block)", harm));
+    const uint64_t whole = rig_coverage(rig_start(rig), 2, FIELD, 0);
+    const uint64_t left = rig_coverage(rig, 1, FIELD, 0);
+    ck_assert(left > 0 && left < whole);
+    ck_assert_uint_gt(rig_character(rig, 1, FIELD, 0)->maps.items[0].summary.epoch,
+                      rig->engine->epoch);
+    rig_walk(rig, 1, 100);
+    rig_settle(rig);
+    rig_crash(rig);
+
+    ck_assert_uint_eq(rig_coverage(rig_start(rig), 1, FIELD, 0), whole);
+    ck_assert_uint_eq(rig->counts.damaged_maps, 1);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(*) FROM award"), awards);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(*) FROM set_aside WHERE character = 1"), 1);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(bytes) FROM set_aside"), kept_blocks);
+    rig_destroy(rig);
+}
+
+START_TEST(a_damaged_block_is_set_aside_and_its_ground_pays_once)
+{
+    check_plays_on("UPDATE block SET cells = x'0102'", 1);
+    check_plays_on("UPDATE block SET checksum = checksum + 1", 1);
+}
+END_TEST
+
+START_TEST(a_missing_block_is_noted_and_its_ground_pays_once)
+{
+    check_plays_on("DELETE FROM block", 0);
+}
+END_TEST
+
+START_TEST(damage_found_during_replay_loses_no_later_step)
+{
+    struct rig *rig = rig_start(two_stored_walkers());
+    rig_walk(rig, 2, 200);
+    rig_walk(rig, 1, 200);
+    rig_settle(rig);
+    rig_crash(rig);
+    rig_tamper(rig, "DELETE FROM block WHERE id = (SELECT min(id) FROM block)");
+    rig_settle(rig_start(rig));
+    rig_crash(rig);
+
+    rig_walk(rig_start(rig), 1, 100);
+    ck_assert_uint_eq(rig_coverage(rig, 1, FIELD, 0), rig_coverage(rig, 2, FIELD, 0));
+    ck_assert_int_eq(rig_character(rig, 1, 0, 0)->summary.xp,
+                     rig_character(rig, 2, 0, 0)->summary.xp);
+    ck_assert_uint_eq(rig->counts.damaged_maps, 1);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(an_unreadable_character_is_refused_and_its_journal_kept)
+{
+    struct rig *rig = rig_start(two_stored_walkers());
+    rig_walk(rig, 1, 200);
+    rig_settle(rig);
+    rig_crash(rig);
+    rig_tamper(rig, "DELETE FROM character WHERE id = 1");
+
+    struct fog_error error;
+    ASSERT_FAILS(cache_check_readable(rig_character(rig_start(rig), 1, FIELD, 0), &error),
+                 FOG_DAMAGED, "character 1");
+    rig_walk(rig, 2, 200);
+    rig_stop(rig);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(bytes) FROM set_aside"), 1);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(*) FROM character"), 1);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_damaged_journal_stops_recovery)
+{
+    struct rig *rig = rig_start(rig_create());
+    rig_walk(rig, 1, 100);
+    rig_settle(rig);
+    rig_crash(rig);
+    rig_tamper(rig, "UPDATE journal SET records = substr(records, 1, 50)");
+    struct fog_error error;
+    ASSERT_FAILS(rig_try_start(rig, &error), FOG_DAMAGED, "restore a backup");
+    rig_destroy(rig);
+}
+END_TEST
+
+TEST_MAIN(a_damaged_block_is_set_aside_and_its_ground_pays_once,
+          a_missing_block_is_noted_and_its_ground_pays_once,
+          damage_found_during_replay_loses_no_later_step,
+          an_unreadable_character_is_refused_and_its_journal_kept, a_damaged_journal_stops_recovery)
