@@ -143,8 +143,7 @@ bool engine_has_room(struct engine *engine, struct waiter *waiter)
     /* If its own load overfilled the cache, waiting for room would only evict that again. */
     const bool has_cache = waiter->has_unused_load || !cache_is_overfull(engine);
     if (engine->failure.status == FOG_OK && open->records.size < MOST_OPEN_RECORD_BYTES &&
-        open->awards.count < MOST_OPEN_AWARDS && !checkpoint_is_far_behind(engine) &&
-        has_cache) {
+        open->awards.count < MOST_OPEN_AWARDS && !checkpoint_is_far_behind(engine) && has_cache) {
         waiter->has_unused_load = false;
         return true;
     }
