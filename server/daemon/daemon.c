@@ -12,6 +12,7 @@ enum {
     STOP_TIMEOUT_MS = 20 * 1000,
     /* How long peers have to read their last ack. */
     PARTING_MS = 250,
+    SWEEP_MS = 20,
 };
 
 struct daemon {
@@ -23,6 +24,7 @@ struct daemon {
     uv_prepare_t before_waiting;
     uv_idle_t busy; /* While it is active, the loop does not wait. */
     uv_timer_t ticker;
+    uv_timer_t sweeper;
     uv_signal_t signals[2];
 
     uv_work_t recovery;
@@ -87,6 +89,7 @@ static void close_handles(struct daemon *daemon)
     uv_close((uv_handle_t *)&daemon->before_waiting, NULL);
     uv_close((uv_handle_t *)&daemon->busy, NULL);
     uv_close((uv_handle_t *)&daemon->ticker, NULL);
+    uv_close((uv_handle_t *)&daemon->sweeper, NULL);
     for (size_t i = 0; i < COUNT_OF(daemon->signals); i++) {
         uv_close((uv_handle_t *)&daemon->signals[i], NULL);
     }
@@ -104,6 +107,24 @@ static bool has_wound_down(const struct daemon *daemon)
 static void keep_busy(uv_idle_t *idle)
 {
     (void)idle;
+}
+
+static void sweep(uv_timer_t *timer)
+{
+    const struct service *service = CONTAINER_OF(timer, struct daemon, sweeper)->service;
+    if (service != NULL) {
+        service->engine->now = service_read_clock();
+        engine_tick(service->engine);
+    }
+}
+
+/* Sources that wait for room in the cache cause no commits, so only time can make that room. */
+static void plan_sweep(struct daemon *daemon)
+{
+    if (daemon->service != NULL && !list_is_empty(&daemon->service->engine->room_waiters) &&
+        !uv_is_active((uv_handle_t *)&daemon->sweeper)) {
+        uv_timer_start(&daemon->sweeper, sweep, SWEEP_MS, 0);
+    }
 }
 
 /* Every event only takes note. The work is done here, once a turn of the loop. */
@@ -124,6 +145,7 @@ static void take_turn(uv_prepare_t *prepare)
         }
         drop_service(daemon);
     }
+    plan_sweep(daemon);
     if (daemon->is_stopping && has_wound_down(daemon)) {
         drop_service(daemon);
         close_handles(daemon);
@@ -166,6 +188,7 @@ static void open_handles(struct daemon *daemon)
     uv_prepare_init(&daemon->loop, &daemon->before_waiting);
     uv_prepare_start(&daemon->before_waiting, take_turn);
     uv_idle_init(&daemon->loop, &daemon->busy);
+    uv_timer_init(&daemon->loop, &daemon->sweeper);
     uv_timer_init(&daemon->loop, &daemon->ticker);
     uv_timer_start(&daemon->ticker, tick, 0, TICK_MS);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
