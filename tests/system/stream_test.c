@@ -146,6 +146,23 @@ START_TEST(leaving_breaks_the_trail_even_across_a_kill)
 }
 END_TEST
 
+START_TEST(a_map_entered_only_outside_its_scene_survives_unloading)
+{
+    struct test_daemon daemon = daemon_start("[server]\nunload_after = 50 ms\n" SCENE
+                                             "[scene cave]\nwidth = 100\ndepth = 100\n");
+    struct peer *peer = peer_open(&daemon, NULL, "zone");
+    step(peer, 1000, -500);
+    peer_step(peer, "cave", (struct peer_sample){.character = 1, .time_ms = 2000});
+    peer_leave(peer, 2);
+    peer_await_acks(peer);
+    /* Character 1 stays, unsaved, through the sweep that takes the idle character 2. */
+    WAIT_UNTIL(peer_count(peer, "evictions") > 0);
+    step(peer, 3000, 100);
+    ck_assert_int_eq(fog_at(peer, 100), CELL_EXPLORED);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(a_token_must_be_renewed_in_time_and_with_the_same_rights)
 {
     struct test_daemon daemon = daemon_start(SCENE);
@@ -173,4 +190,5 @@ TEST_MAIN(a_stream_resumes_with_its_trail_and_skips_repeats,
           an_expired_stream_cannot_be_resumed_and_a_held_one_stays,
           late_samples_after_a_hand_over_reveal_but_do_not_move,
           leaving_breaks_the_trail_even_across_a_kill,
+          a_map_entered_only_outside_its_scene_survives_unloading,
           a_token_must_be_renewed_in_time_and_with_the_same_rights)
