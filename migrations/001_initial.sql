@@ -126,3 +126,15 @@ CREATE TABLE set_aside (
     number INTEGER NOT NULL,
     bytes BLOB
 ) STRICT;
+
+CREATE TABLE audit (
+    id INTEGER PRIMARY KEY,
+    time_ms INTEGER NOT NULL,
+    subject TEXT NOT NULL,
+    address TEXT NOT NULL,
+    person TEXT NOT NULL,
+    action TEXT NOT NULL,
+    detail TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX audit_of_backups ON audit (time_ms) WHERE action = 'backup';

@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "admin/handlers.h"
-#include "protocol/session.h"
 
 static const struct call_handler *const handlers[] = {
-    &status_call, &scenes_call, &show_call, &at_call, &top_call, &awards_call, &token_call,
+    &status_call, &scenes_call, &show_call,      &at_call,      &top_call,    &awards_call,
+    &token_call,  &keys_call,   &peers_call,     &audit_call,   &reload_call, &kick_call,
+    &rotate_call, &revoke_call, &backed_up_call, &restore_call,
 };
 
 void admin_init(struct admin *admin)
@@ -25,7 +26,10 @@ static void conclude(struct request *request)
     if (json == NULL && request->error.status == FOG_OK) {
         error_set(&request->error, FOG_NO_MEMORY, "out of memory");
     }
-    call_finish(request->call, json, &request->error);
+    if (request->state != NULL && request->handler->clean_up != NULL) {
+        request->handler->clean_up(request);
+    }
+    request->call->answer(request->call, json, &request->error);
     free(json);
     link_remove(&request->link);
     link_remove(&request->waiter.link);
@@ -35,13 +39,23 @@ static void conclude(struct request *request)
     free(request);
 }
 
+static void conclude_on_waking(struct waiter *waiter)
+{
+    conclude(CONTAINER_OF(waiter, struct request, waiter));
+}
+
 static void finish(struct job *job)
 {
     struct request *request = CONTAINER_OF(job, struct request, job);
     if (request->error.status == FOG_OK && request->handler->finish != NULL) {
         request->error.status = request->handler->finish(request);
     }
-    conclude(request);
+    struct engine *engine = request->admin->engine;
+    request->waiter.wake = conclude_on_waking;
+    if (!request->awaits_audit ||
+        engine_is_durable(engine, engine_latest_commit(engine), &request->waiter)) {
+        conclude(request);
+    }
 }
 
 static void run_query(struct job *job, void *database)
@@ -53,9 +67,11 @@ static void run_query(struct job *job, void *database)
 static void start_query(struct waiter *waiter)
 {
     struct request *request = CONTAINER_OF(waiter, struct request, waiter);
+    request->awaits_audit = false;
     request->job.finish = finish;
     if (request->handler->query != NULL) {
-        worker_submit(request->admin->reader, &request->job, run_query);
+        worker_submit(request->handler->writes ? request->admin->writer : request->admin->reader,
+                      &request->job, run_query);
     } else {
         finish(&request->job);
     }
@@ -121,11 +137,11 @@ void admin_serve(struct admin *admin, struct call *call)
 {
     struct request *request = malloc(sizeof *request);
     if (request == NULL) {
-        call_finish(call, NULL, &(struct fog_error){FOG_NO_MEMORY, "out of memory"});
+        call->answer(call, NULL, &(struct fog_error){FOG_NO_MEMORY, "out of memory"});
         return;
     }
     *request = (struct request){
-        .admin = admin, .call = call, .caller = &call->session->claims, .waiter.wake = prepare};
+        .admin = admin, .call = call, .caller = call->caller, .waiter.wake = prepare};
     list_append(&admin->requests, &request->link);
     if (find_handler(request) == FOG_OK && parse_arguments(request) == FOG_OK) {
         prepare(&request->waiter);

@@ -5,10 +5,21 @@
 #include "formats/config.h"
 #include "protocol/call.h"
 #include "protocol/hub.h"
+#include "store/folder.h"
 #include "store/worker.h"
 
-/* What only the daemon knows. */
+/* What only the daemon knows, or can do. */
 struct admin_host {
+    struct config *config;
+    const struct folder *folder;
+
+    /* Reads the config that the daemon was started with again, on any one thread. */
+    enum fog_status (*load_config)(const struct admin_host *host, struct config *config,
+                                   struct fog_error *error);
+    void (*config_changed)(struct admin_host *host);
+    /* Dismisses every peer, and recovers from the data folder. */
+    void (*start_over)(struct admin_host *host, const char *reason);
+
     char listen[CONFIG_ADDRESS_SIZE];
     char http[CONFIG_ADDRESS_SIZE];
     struct fog_error trouble; /* Why the daemon is not serving, while it is not. */
@@ -22,7 +33,9 @@ struct admin {
     struct hub *hub;
     struct engine *engine;
     struct admin_host *host;
-    struct worker *reader; /* Its resource is a struct database that reads. */
+    struct trust *trust;
+    struct worker *reader; /* The resource of each is a struct database. */
+    struct worker *writer;
     struct link requests;
 };
 

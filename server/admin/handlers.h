@@ -11,5 +11,14 @@ extern const struct call_handler at_call;
 extern const struct call_handler top_call;
 extern const struct call_handler awards_call;
 extern const struct call_handler token_call;
+extern const struct call_handler keys_call;
+extern const struct call_handler peers_call;
+extern const struct call_handler audit_call;
+extern const struct call_handler reload_call;
+extern const struct call_handler kick_call;
+extern const struct call_handler rotate_call;
+extern const struct call_handler revoke_call;
+extern const struct call_handler backed_up_call;
+extern const struct call_handler restore_call;
 
 #endif

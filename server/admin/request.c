@@ -3,6 +3,7 @@
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 #include "engine/cache.h"
@@ -73,7 +74,8 @@ enum fog_status request_scene(struct request *request, enum need need, const str
 {
     const char *name = NULL;
     if (request_text(request, "scene", need, &name) == FOG_OK && name != NULL) {
-        *scene = greeting_find_scene(request->call->session, name, &request->error);
+        *scene = greeting_find_scene(request->caller, &request->admin->engine->world.scenes, name,
+                                     &request->error);
     }
     return request->error.status;
 }
@@ -109,6 +111,29 @@ void *request_allocate(struct request *request, size_t size)
         error_set(&request->error, FOG_NO_MEMORY, "out of memory");
     }
     return request->state;
+}
+
+struct audit_entry request_audit_entry(const struct request *request, const char *action)
+{
+    struct audit_entry entry =
+        audit_begin(request->admin->engine->now.wall_ms, request->caller->subject,
+                    request->call->address, action);
+    const char *by = json_string_value(json_object_get(request->arguments, "by"));
+    text_copy(entry.by, sizeof entry.by, by ? by : "");
+    text_make_printable(entry.by);
+    return entry;
+}
+
+void request_audit(struct request *request, const char *action, const char *format, ...)
+{
+    struct audit_entry entry = request_audit_entry(request, action);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(entry.detail, sizeof entry.detail, format, arguments);
+    va_end(arguments);
+    text_make_printable(entry.detail);
+    engine_audit(request->admin->engine, &entry);
+    request->awaits_audit = true;
 }
 
 enum fog_status request_answer(struct request *request, json_t *answer)

@@ -24,8 +24,11 @@ struct call_handler {
     enum fog_status (*prepare)(struct request *request);
     /* On the reader's thread, where it may touch only the request's state and error. */
     enum fog_status (*query)(struct request *request, struct database *database);
+    bool writes; /* The query runs on the writer's thread instead. */
     /* On the loop again. */
     enum fog_status (*finish)(struct request *request);
+    /* However it ends, if it has a state. */
+    void (*clean_up)(struct request *request);
 };
 
 struct request {
@@ -38,6 +41,7 @@ struct request {
     json_t *answer;
     struct fog_error error;
 
+    bool awaits_audit;
     struct link link;
     struct waiter waiter;
     struct job job;
@@ -71,6 +75,13 @@ struct character *request_character(struct request *request, const struct scene 
 
 /* Zeroed memory, as the request's state. */
 void *request_allocate(struct request *request, size_t size);
+
+/* Puts the change in the audit. The answer then waits until that is on disk. */
+FOG_PRINTF(3)
+void request_audit(struct request *request, const char *action, const char *format, ...);
+
+/* An entry that names the caller, and has no detail yet. */
+struct audit_entry request_audit_entry(const struct request *request, const char *action);
 
 /* Takes the answer. NULL means that there was no memory to build it. */
 FOG_MUST_USE enum fog_status request_answer(struct request *request, json_t *answer);

@@ -85,9 +85,14 @@ static enum fog_status mint(struct request *request)
     if (status == FOG_OK) {
         status = answer_with_token(request, &claims);
     }
+    if (status == FOG_OK) {
+        request_audit(request, "token", "role %s, subject \"%s\", for %" PRId64 " s",
+                      role_name(claims.role), claims.subject,
+                      (claims.expires_ms - claims.issued_ms) / 1000);
+    }
     claims_free(&claims);
     return status;
 }
 
-const struct call_handler token_call = {"token", ROLES_ADMIN,
-                                        " role subject character scenes life_ms ", .prepare = mint};
+const struct call_handler token_call = {
+    "token", ROLES_ADMIN, " role subject character scenes life_ms by ", .prepare = mint};

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "daemon/daemon.h"
+#include "daemon/systemd.h"
 #include "rules/xp.h"
 
 static void print_scene(const struct scene_plan *plan, const struct tier_rules *tiers)
@@ -43,7 +44,7 @@ int main(int count, char **arguments)
     struct fog_error error = {FOG_IO, "libsodium cannot start"};
     if (sodium_init() < 0 ||
         (options.only_checks ? check_config(&options, &error) : daemon_run(&options, &error))) {
-        fprintf(stderr, "fogd: %s\n", error.message);
+        fprintf(stderr, "%sfogd: %s\n", systemd_takes_the_log() ? "<3>" : "", error.message);
         return EXIT_FAILURE;
     }
     return EXIT_SUCCESS;

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "daemon/settings.h"
+#include "admin/settings.h"
 #include "protocol/publication.h"
+#include "store/audit.h"
+#include "store/backup.h"
 #include "store/catalogue.h"
 #include "store/ledger.h"
 #include "store/recovery.h"
@@ -86,6 +88,7 @@ static void connect_parts(struct service *service)
 
     service->admin.hub = &service->hub;
     service->admin.engine = engine;
+    service->admin.trust = &service->trust;
     service->admin.host = &context->host;
 }
 
@@ -95,7 +98,8 @@ static enum fog_status recover(struct service *service, struct fog_error *error)
     const struct config *config = &service->context->config;
     struct database *databases = service->databases;
     connect_parts(service);
-    if (folder_read_keys(folder, &service->trust.keyring, error) != FOG_OK ||
+    if (restore_install(folder, service->engine->now.wall_ms, error) != FOG_OK ||
+        folder_read_keys(folder, &service->trust.keyring, error) != FOG_OK ||
         schema_open(&databases[WRITER], folder->database, service->engine->now.wall_ms, error) !=
             FOG_OK ||
         catalogue_write(&databases[WRITER], config->scenes.items, config->scenes.count, true,
@@ -103,6 +107,10 @@ static enum fog_status recover(struct service *service, struct fog_error *error)
         recovery_run(&databases[WRITER], service->engine, error) != FOG_OK ||
         database_open(&databases[LOADER], folder->database, DATABASE_READ, error) != FOG_OK ||
         database_open(&databases[READER], folder->database, DATABASE_READ, error) != FOG_OK) {
+        return error->status;
+    }
+    service->backed_up_ms = audit_last_backup_ms(&databases[WRITER]);
+    if (database_end(&databases[WRITER], error) != FOG_OK) {
         return error->status;
     }
     return settings_apply(config, service->engine, &service->trust, error);
@@ -138,6 +146,8 @@ enum fog_status service_start(struct service *service, uv_loop_t *loop, struct f
         }
     }
     service->admin.reader = service->workers[READER];
+    service->admin.writer = service->workers[WRITER];
+    service->context->host.backed_up_ms = service->backed_up_ms;
     service->context->engine_counts.damaged_maps += service->recovery_counts.damaged_maps;
     service->engine->counts = &service->context->engine_counts;
     service->engine->log = &service->context->log;
@@ -170,6 +180,7 @@ void service_destroy(struct service *service)
     for (int i = 0; i < WORKER_COUNT; i++) {
         worker_stop(service->workers[i]);
     }
+    admin_cancel(&service->admin); /* Those that came back from a worker, only to wait again. */
     /* The writer goes last, so that it folds the WAL into the file. */
     for (int i = READER; i >= WRITER; i--) {
         database_close(&service->databases[i]);

@@ -41,6 +41,7 @@ struct service {
     /* The context's belong to the loop's thread, so recovery uses these. */
     struct log recovery_log;
     struct engine_counts recovery_counts;
+    int64_t backed_up_ms;
 };
 
 /* Opens the store and replays the journal. It blocks, on any thread. NULL on failure. */

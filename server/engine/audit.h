@@ -13,4 +13,15 @@ struct audit_entry {
     char detail[512];
 };
 
+/* An entry with no person and no detail yet. */
+static inline struct audit_entry audit_begin(int64_t time_ms, const char *subject,
+                                             const char *address, const char *action)
+{
+    struct audit_entry entry = {.time_ms = time_ms};
+    text_copy(entry.subject, sizeof entry.subject, subject);
+    text_copy(entry.address, sizeof entry.address, address);
+    text_copy(entry.action, sizeof entry.action, action);
+    return entry;
+}
+
 #endif

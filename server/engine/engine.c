@@ -30,6 +30,7 @@ static void destroy_commit(struct commit *commit)
 {
     buffer_free(&commit->records);
     free(commit->awards.items);
+    free(commit->audit.items);
     free(commit->ended_streams.items);
     free(commit->streams.items);
     free(commit->damage.items);
@@ -69,8 +70,8 @@ void engine_destroy(struct engine *engine)
 static bool has_changes(const struct engine *engine)
 {
     const struct commit *open = engine->open;
-    return open->records.size > 0 || open->ended_streams.count > 0 || open->damage.count > 0 ||
-           !list_is_empty(&engine->changed_streams);
+    return open->records.size > 0 || open->ended_streams.count > 0 || open->audit.count > 0 ||
+           open->damage.count > 0 || !list_is_empty(&engine->changed_streams);
 }
 
 void engine_flush(struct engine *engine)
@@ -166,6 +167,15 @@ uint64_t engine_latest_commit(const struct engine *engine)
 {
     const bool is_open = has_changes(engine) || engine->failure.status != FOG_OK;
     return is_open ? engine->open->number : engine->open->number - 1;
+}
+
+void engine_audit(struct engine *engine, const struct audit_entry *entry)
+{
+    log_info(engine->log, "%s by %s%s%s: %s", entry->action, entry->subject,
+             entry->by[0] ? " for " : "", entry->by, entry->detail);
+    if (!ARRAY_PUSH(&engine->open->audit, *entry)) {
+        engine_fail_for_memory(engine);
+    }
 }
 
 uint64_t engine_draw_epoch(struct engine *engine)

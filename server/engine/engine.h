@@ -66,7 +66,8 @@ struct engine {
     size_t unsaved_count;
     uint64_t work;
     uint64_t work_at_last_commit;
-    bool is_stopping;            /* Checkpoint everyone. */
+    bool is_stopping; /* Checkpoint everyone. */
+    uint64_t last_replayed_record;
     bool has_unreplayed_records; /* They belong to a character that could not be read. */
 
     /* The cache. */
@@ -116,6 +117,9 @@ bool engine_is_durable(struct engine *engine, uint64_t commit, struct waiter *wa
 
 /* The commit that holds everything done so far. */
 uint64_t engine_latest_commit(const struct engine *engine);
+
+/* Has the open commit write the entry, and logs it. */
+void engine_audit(struct engine *engine, const struct audit_entry *entry);
 
 /* One that no map of the realm has had. */
 uint64_t engine_draw_epoch(struct engine *engine);

@@ -90,6 +90,19 @@ static void replay_entry(const struct replay *replay, const struct entry *entry,
     cache_note_change(engine, character);
 }
 
+static enum fog_status fail_for_gap(const struct engine *engine, struct fog_error *error)
+{
+    return error_fail(error, FOG_DAMAGED,
+                      "the journal lacks the record after %" PRIu64 "; restore a backup",
+                      engine->last_replayed_record);
+}
+
+enum fog_status replay_finish(const struct engine *engine, struct fog_error *error)
+{
+    const uint64_t last = engine->last_replayed_record;
+    return last == 0 || last == engine->counters.record ? FOG_OK : fail_for_gap(engine, error);
+}
+
 enum fog_status replay_records(struct engine *engine, struct bytes records, replay_loader *loader,
                                void *context, struct fog_error *error)
 {
@@ -98,6 +111,11 @@ enum fog_status replay_records(struct engine *engine, struct bytes records, repl
     const struct entry *entry;
     while (engine->failure.status == FOG_OK && (entry = record_read(&reader)) != NULL) {
         const struct scene *scene = scenes_get(&engine->world.scenes, entry->step.place.scene);
+        const uint64_t last = engine->last_replayed_record;
+        if (last != 0 && entry->record - last > 1) {
+            return fail_for_gap(engine, error);
+        }
+        engine->last_replayed_record = entry->record;
         if (scene == NULL) {
             reader.is_damaged = true;
         } else {

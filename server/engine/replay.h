@@ -12,4 +12,7 @@ FOG_MUST_USE enum fog_status replay_records(struct engine *engine, struct bytes 
                                             replay_loader *loader, void *context,
                                             struct fog_error *error);
 
+/* Checks that the journal, unless it was empty, went right up to the last record. */
+FOG_MUST_USE enum fog_status replay_finish(const struct engine *engine, struct fog_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 #ifndef FOG_ENGINE_REQUESTS_H
 #define FOG_ENGINE_REQUESTS_H
 
+#include "engine/audit.h"
 #include "engine/waiter.h"
 #include "grid/block.h"
 #include "world/character.h"
@@ -62,6 +63,7 @@ struct commit {
     struct counters counters;
     struct buffer records;
     ARRAY(struct award) awards;
+    ARRAY(struct audit_entry) audit;
     ARRAY(uint64_t) ended_streams;
     ARRAY(struct stream_summary) streams;
 

@@ -14,12 +14,26 @@
 #define CELLS    {MEASURE_COUNT, "1e4", "1e15"}
 /* clang-format on */
 
+static enum fog_status read_log_level(const struct setting *setting, struct fog_error *error)
+{
+    for (enum log_level level = 0; level <= LOG_LEVEL_DEBUG; level++) {
+        if (log_level_name(level) != NULL &&
+            strcasecmp(setting->text, log_level_name(level)) == 0) {
+            *(enum log_level *)setting->field = level;
+            return FOG_OK;
+        }
+    }
+    return error_fail(error, FOG_INVALID, "\"%.60s\" is not error, warning, info or debug",
+                      setting->text);
+}
+
 #define FIELD(member) offsetof(struct server_config, member)
 static const struct config_key server_keys[] = {
     {"realm", setting_read_name, FIELD(realm), NULL, {0}},
     {"data", setting_read_path, FIELD(data), NULL, {0}},
     {"listen", setting_read_address, FIELD(listen), "127.0.0.1:7460", {0}},
     {"http", setting_read_address, FIELD(http), "127.0.0.1:7461", {0}},
+    {"log_level", read_log_level, FIELD(log_level), "info", {0}},
     {"max_peers", setting_read_int64, FIELD(max_peers), "16384", PEERS},
     {"cache_size", setting_read_int64, FIELD(cache_bytes), "2 GiB", SIZE},
     {"unload_after", setting_read_int64, FIELD(unload_after_ms), "5 min", DELAY},

@@ -3,6 +3,7 @@
 #define FOG_FORMATS_CONFIG_H
 
 #include "base/array.h"
+#include "base/log.h"
 #include "rules/rules.h"
 #include "wire/token.h"
 
@@ -17,6 +18,7 @@ struct server_config {
     char data[CONFIG_PATH_SIZE];      /* "": none given. */
     char listen[CONFIG_ADDRESS_SIZE]; /* HOST:PORT, or "off". */
     char http[CONFIG_ADDRESS_SIZE];   /* Likewise. */
+    enum log_level log_level;
     int64_t max_peers;
     int64_t cache_bytes;
     int64_t unload_after_ms;

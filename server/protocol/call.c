@@ -12,6 +12,12 @@ enum {
     CALL_COST = 256 << 10,
 };
 
+struct session_call {
+    struct call call;
+    struct session *session; /* Held, since it may close first. */
+    uint32_t id;
+};
+
 static void answer(struct session *session, uint32_t id, const char *json,
                    const struct fog_error *error)
 {
@@ -27,6 +33,22 @@ static void answer(struct session *session, uint32_t id, const char *json,
     SESSION_SEND(session, answer, ANSWER, &message);
 }
 
+static void finish(struct call *call, const char *json, const struct fog_error *error)
+{
+    struct session_call *own = CONTAINER_OF(call, struct session_call, call);
+    struct session *session = own->session;
+    struct fog_error too_long;
+    if (json != NULL && strlen(json) > MOST_ANSWER_BYTES) {
+        error_set(&too_long, FOG_OVER_LIMIT, "the answer is past the limit of 1 MiB a frame");
+        json = NULL;
+        error = &too_long;
+    }
+    answer(session, own->id, json, error);
+    session->calls_under_way--;
+    free(own);
+    session_release(session);
+}
+
 enum handled call_start(struct session *session, const Fog__Call *request, int64_t *budget)
 {
     if (session->calls_under_way >= MOST_CALLS_UNDER_WAY) {
@@ -34,7 +56,7 @@ enum handled call_start(struct session *session, const Fog__Call *request, int64
     }
     *budget -= CALL_COST;
     struct fog_error error;
-    struct call *call = NULL;
+    struct session_call *call = NULL;
     if (strlen(request->arguments) > MOST_ARGUMENT_BYTES) {
         error_set(&error, FOG_OVER_LIMIT, "a call's arguments are limited to %d bytes",
                   MOST_ARGUMENT_BYTES);
@@ -45,25 +67,14 @@ enum handled call_start(struct session *session, const Fog__Call *request, int64
         answer(session, request->id, NULL, &error);
         return HANDLED;
     }
-    *call = (struct call){session, request->id, request->name, request->arguments};
+    *call = (struct session_call){
+        .call = {request->name, request->arguments, &session->claims, session->address, finish},
+        .session = session,
+        .id = request->id,
+    };
     session->calls_under_way++;
     session->hub->counts->calls++;
     session_hold(session);
-    session->hub->ports.call(session->hub->ports.context, call);
+    session->hub->ports.call(session->hub->ports.context, &call->call);
     return HANDLED;
-}
-
-void call_finish(struct call *call, const char *json, const struct fog_error *error)
-{
-    struct session *session = call->session;
-    struct fog_error too_long;
-    if (json != NULL && strlen(json) > MOST_ANSWER_BYTES) {
-        error_set(&too_long, FOG_OVER_LIMIT, "the answer is past the limit of 1 MiB a frame");
-        json = NULL;
-        error = &too_long;
-    }
-    answer(session, call->id, json, error);
-    session->calls_under_way--;
-    free(call);
-    session_release(session);
 }

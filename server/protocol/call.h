@@ -6,17 +6,18 @@
 
 #include "base/error.h"
 #include "protocol/dispatch.h"
+#include "wire/token.h"
 
 struct call {
-    struct session *session; /* Held, so its claims can be read even once it has closed. */
-    uint32_t id;
     const char *name; /* Both borrowed, until the port returns. */
     const char *arguments;
+    const struct claims *caller; /* Both last until it is answered. */
+    const char *address;
+
+    /* Called once, with the JSON or, if that is NULL, the error. The call is then gone. */
+    void (*answer)(struct call *call, const char *json, const struct fog_error *error);
 };
 
 enum handled call_start(struct session *session, const Fog__Call *request, int64_t *budget);
-
-/* Answers with the JSON or, if that is NULL, the error, and frees the call. */
-void call_finish(struct call *call, const char *json, const struct fog_error *error);
 
 #endif

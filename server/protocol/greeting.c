@@ -31,8 +31,12 @@ static Fog__Keys *list_keys(struct key_list *list, const struct keyring *keyring
 
 void greeting_send_keys(struct session *session)
 {
-    struct key_list keys;
-    SESSION_SEND(session, keys, KEYS, list_keys(&keys, &session->hub->trust->keyring));
+    const struct keyring *keyring = &session->hub->trust->keyring;
+    if (session->keys_told != keyring->snapshot_key_count) {
+        struct key_list keys;
+        session->keys_told = keyring->snapshot_key_count;
+        SESSION_SEND(session, keys, KEYS, list_keys(&keys, keyring));
+    }
 }
 
 static enum fog_status verify(const struct session *session, const char *token,
@@ -93,6 +97,7 @@ static void send_welcome(struct session *session)
     welcome.realm = engine->realm;
     welcome.epoch = engine->epoch;
     welcome.keys = list_keys(&keys, &session->hub->trust->keyring);
+    session->keys_told = welcome.keys->n_keys;
     welcome.ack = &ack;
     welcome.token_life_ms = token_life_ms(session);
     SESSION_SEND(session, welcome, WELCOME, &welcome);
@@ -165,17 +170,16 @@ enum fog_status greeting_check_role(const struct claims *claims, unsigned roles,
     return FOG_OK;
 }
 
-const struct scene *greeting_find_scene(const struct session *session, const char *name,
-                                        struct fog_error *error)
+const struct scene *greeting_find_scene(const struct claims *claims, const struct scenes *scenes,
+                                        const char *name, struct fog_error *error)
 {
-    if (!claims_allow_scene(&session->claims, name)) {
+    if (!claims_allow_scene(claims, name)) {
         error_set(error, FOG_FORBIDDEN, "the token does not allow scene \"%.128s\"", name);
         return NULL;
     }
     /* Suggestions would tell an untrusted peer of scenes that it has not been to. */
-    const bool may_suggest = session->claims.role != ROLE_PLAYER && !session->claims.limits_scenes;
-    const struct scene *scene =
-        scenes_find(&session->hub->engine->world.scenes, name, may_suggest ? error : NULL);
+    const bool may_suggest = claims->role != ROLE_PLAYER && !claims->limits_scenes;
+    const struct scene *scene = scenes_find(scenes, name, may_suggest ? error : NULL);
     if (scene == NULL && !may_suggest) {
         error_set(error, FOG_NOT_FOUND, "there is no scene \"%.128s\"", name);
     }

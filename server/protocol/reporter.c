@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "protocol/greeting.h"
 #include "protocol/session.h"
@@ -81,6 +82,16 @@ static struct stream *open_stream(struct session *session, const Fog__Hello *hel
     return stream;
 }
 
+/* An operator who reports positions is changing maps by hand. */
+static void audit_stream(const struct session *session, const struct stream *stream)
+{
+    struct engine *engine = session->hub->engine;
+    struct audit_entry entry =
+        audit_begin(engine->now.wall_ms, session->claims.subject, session->address, "ingest");
+    snprintf(entry.detail, sizeof entry.detail, "on stream %s", stream->summary.name);
+    engine_audit(engine, &entry);
+}
+
 enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
                                struct fog_error *error)
 {
@@ -93,6 +104,9 @@ enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
         text_check_name(hello->stream, "stream name", error) != FOG_OK ||
         (stream = open_stream(session, hello, error)) == NULL) {
         return error->status;
+    }
+    if (session->claims.role == ROLE_ADMIN && hello->resume_epoch == 0) {
+        audit_stream(session, stream);
     }
     stream->holder = session;
     session->reporter.stream = stream;
@@ -178,7 +192,8 @@ static enum fog_status open_batch(struct session *session, const Fog__Samples *s
 {
     const struct scene *scene;
     if (check_columns(samples, error) != FOG_OK ||
-        (scene = greeting_find_scene(session, samples->scene, error)) == NULL) {
+        (scene = greeting_find_scene(&session->claims, &session->hub->engine->world.scenes,
+                                     samples->scene, error)) == NULL) {
         return error->status;
     }
     if (!scene->is_active) {

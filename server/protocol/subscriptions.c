@@ -104,7 +104,8 @@ static enum fog_status add(struct session *session, const Fog__Subscribe *reques
 {
     const struct scene *scene;
     if (check_request(session, request, error) != FOG_OK ||
-        (scene = greeting_find_scene(session, request->scene, error)) == NULL ||
+        (scene = greeting_find_scene(&session->claims, &session->hub->engine->world.scenes,
+                                     request->scene, error)) == NULL ||
         scene_check_floor(scene, request->floor, error) != FOG_OK) {
         return error->status;
     }
@@ -199,6 +200,16 @@ void subscriptions_push(struct session *session, int64_t *budget)
     }
     list_splice(&subscriptions->due, &put_off);
     *budget -= allowed - left;
+}
+
+void subscriptions_refresh(struct session *session)
+{
+    const struct table *by_id = &session->subscriptions.by_id;
+    for (size_t i = 0; i < by_id->capacity; i++) {
+        if (by_id->slots[i].value != NULL) {
+            mark_due(by_id->slots[i].value);
+        }
+    }
 }
 
 bool subscriptions_are_due(const struct session *session)

@@ -27,6 +27,9 @@ void subscriptions_remove(struct session *session, uint32_t id);
 
 /* Starts the publications that are due and sends those that are signed, as far as there is room. */
 void subscriptions_push(struct session *session, int64_t *budget);
+
+/* Has every subscription looked at again, after a change to the rules. */
+void subscriptions_refresh(struct session *session);
 bool subscriptions_are_due(const struct session *session);
 
 void subscriptions_stop(struct session *session);

@@ -9,6 +9,7 @@
 
 #include "engine/audit.h"
 #include "rules/rules.h"
+#include "store/database.h"
 #include "store/folder.h"
 
 struct backup_summary {
@@ -16,6 +17,7 @@ struct backup_summary {
     int64_t taken_ms;
     int64_t characters; /* As of their checkpoints. */
     int64_t bytes;
+    int64_t problems; /* The damage that the database already had. */
 };
 
 /* Works whether or not a daemon runs, from another process. `path` appears only once it is whole.
@@ -23,6 +25,11 @@ struct backup_summary {
 FOG_MUST_USE enum fog_status backup_take(const struct folder *folder, const char *path,
                                          int64_t now_ms, struct backup_summary *summary,
                                          struct fog_error *error);
+
+/* Refuses a database that is not a backup. */
+FOG_MUST_USE enum fog_status backup_describe(const char *path, struct backup_summary *summary,
+                                             struct fog_error *error);
+bool backup_has_label(struct database *database);
 
 /* Copies an open backup to the folder's draft. One that is damaged or too new leaves no draft. */
 FOG_MUST_USE enum fog_status restore_draft(const struct folder *folder, int descriptor,

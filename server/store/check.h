@@ -27,7 +27,7 @@ struct check_totals {
 
 typedef void finding_function(void *context, const struct finding *finding);
 
-/* Damage is a finding. It fails only if the file cannot be looked at. */
+/* Damage is a finding. It fails only if the file cannot be looked at. `report` may be NULL. */
 FOG_MUST_USE enum fog_status check_database(const char *path, finding_function *report,
                                             void *context, struct check_totals *totals,
                                             struct fog_error *error);

@@ -1,3 +1,4 @@
+#include "store/audit.h"
 #include "store/rows.h"
 #include "store/store.h"
 
@@ -203,6 +204,9 @@ void store_commit(struct database *writer, struct commit *commit)
     }
     for (size_t i = 0; i < commit->awards.count; i++) {
         append_award(writer, &commit->awards.items[i]);
+    }
+    for (size_t i = 0; i < commit->audit.count; i++) {
+        audit_append(writer, &commit->audit.items[i]);
     }
     save_streams(writer, commit);
     save_counters(writer, &commit->counters);

@@ -12,7 +12,6 @@
 #include "formats/file.h"
 
 enum {
-    MOST_KEY_FILE_BYTES = 1 << 20,
     LONGEST_FILE_NAME = 64,
 };
 
@@ -97,7 +96,7 @@ enum fog_status folder_read_keys(const struct folder *folder, struct keyring *ke
 {
     struct buffer json = {0};
     *keyring = (struct keyring){0};
-    enum fog_status status = file_read(folder->keys, MOST_KEY_FILE_BYTES, &json, error);
+    enum fog_status status = file_read(folder->keys, FOLDER_KEY_FILE_BYTES, &json, error);
     if (status == FOG_NOT_FOUND) {
         status = make_keys(folder, keyring, error);
     } else if (status == FOG_OK &&

@@ -6,6 +6,10 @@
 
 #include "wire/keyring.h"
 
+enum {
+    FOLDER_KEY_FILE_BYTES = 1 << 20
+};
+
 struct folder {
     char path[PATH_MAX];
     char database[PATH_MAX];

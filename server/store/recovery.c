@@ -112,8 +112,8 @@ enum fog_status recovery_run(struct database *writer, struct engine *engine,
     catalogue_read(writer, &engine->world.scenes);
     read_streams(writer, engine);
     replay_journal(writer, engine);
-    const enum fog_status status = database_end(writer, error);
-    if (status != FOG_OK) {
+    enum fog_status status = database_end(writer, error);
+    if (status != FOG_OK || (status = replay_finish(engine, error)) != FOG_OK) {
         error_prefix(error, "%s: ", sqlite3_db_filename(writer->connection, "main"));
     }
     return status;

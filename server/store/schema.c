@@ -1,9 +1,11 @@
 #include "store/schema.h"
 
+#include <limits.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "store/migrations.h"
 
 enum {
@@ -103,4 +105,14 @@ enum fog_status schema_open(struct database *database, const char *path, int64_t
         database_close(database);
     }
     return status;
+}
+
+void schema_remove_file(const char *path)
+{
+    static const char *const suffixes[] = {"", "-wal", "-shm", "-journal"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%s%s", path, suffixes[i]);
+        unlink(name);
+    }
 }

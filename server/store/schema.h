@@ -12,6 +12,9 @@ FOG_MUST_USE enum fog_status schema_check(const char *path, int *version, struct
 FOG_MUST_USE enum fog_status schema_open(struct database *database, const char *path,
                                          int64_t now_ms, struct fog_error *error);
 
+/* Removes a database that is not open, and whatever SQLite keeps beside it. */
+void schema_remove_file(const char *path);
+
 /*
  * Where the ledger's positions begin in an epoch. Those of a later epoch are all higher, so any
  * cursor from before a restore carries on with the awards made after it.

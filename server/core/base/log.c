@@ -8,12 +8,17 @@
 #include "base/array.h"
 #include "base/text.h"
 
-static void print_line(const struct log *log, enum log_level level, time_t now, const char *text)
+const char *log_level_name(enum log_level level)
 {
     static const char *const names[] = {[LOG_LEVEL_ERROR] = "error",
                                         [LOG_LEVEL_WARNING] = "warning",
                                         [LOG_LEVEL_INFO] = "info",
                                         [LOG_LEVEL_DEBUG] = "debug"};
+    return names[level];
+}
+
+static void print_line(const struct log *log, enum log_level level, time_t now, const char *text)
+{
     if (log->to_journal) {
         fprintf(stderr, "<%d>%s\n", (int)level, text);
         return;
@@ -21,7 +26,7 @@ static void print_line(const struct log *log, enum log_level level, time_t now, 
     struct tm parts;
     char stamp[32];
     strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-    fprintf(stderr, "%s %s: %s\n", stamp, names[level], text);
+    fprintf(stderr, "%s %s: %s\n", stamp, log_level_name(level), text);
 }
 
 static void close_window(const struct log *log, struct log_site *site, time_t now)

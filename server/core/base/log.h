@@ -35,6 +35,9 @@ struct log {
     } sites[128];
 };
 
+/* NULL for a number that is not a level. */
+const char *log_level_name(enum log_level level);
+
 /* Does nothing if `log` is NULL. */
 FOG_PRINTF(3) void log_write(struct log *log, enum log_level level, const char *format, ...);
 

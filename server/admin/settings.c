@@ -1,4 +1,9 @@
-#include "daemon/settings.h"
+#include "admin/settings.h"
+
+#include <string.h>
+
+#include "protocol/greeting.h"
+#include "protocol/session.h"
 
 static bool apply_scenes(const struct config *config, struct scenes *scenes)
 {
@@ -50,4 +55,36 @@ enum fog_status settings_apply(const struct config *config, struct engine *engin
     return apply_scenes(config, &engine->world.scenes) && apply_token_keys(config, trust)
                ? FOG_OK
                : error_no_memory(error);
+}
+
+static bool is_still_let_in(const struct session *session, const struct trust *trust)
+{
+    for (size_t i = 0; i < trust->token_keys.count; i++) {
+        if (strcmp(trust->token_keys.items[i].id, session->claims.key_id) == 0) {
+            return true;
+        }
+    }
+    return session->token_ends_ms == 0;
+}
+
+size_t settings_refresh(struct admin *admin)
+{
+    struct fog_error error;
+    if (settings_apply(admin->host->config, admin->engine, admin->trust, &error) != FOG_OK) {
+        engine_fail(admin->engine, &error);
+        return 0;
+    }
+    size_t dismissed = 0;
+    LIST_EACH (link, &admin->hub->sessions) {
+        struct session *session = CONTAINER_OF(link, struct session, member);
+        if (session->state < SESSION_PARTING && !is_still_let_in(session, admin->trust)) {
+            session_dismiss(session,
+                            &(struct fog_error){FOG_BAD_TOKEN, "the token's key has been revoked"});
+            dismissed++;
+        } else if (session->state == SESSION_OPEN) {
+            greeting_send_keys(session);
+            subscriptions_refresh(session);
+        }
+    }
+    return dismissed;
 }

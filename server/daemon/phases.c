@@ -1,0 +1,109 @@
+#include "daemon/phases.h"
+
+#include "daemon/systemd.h"
+
+enum {
+    /* What is not checkpointed by then is in the journal, and is replayed at the next start. */
+    LEAVING_TIMEOUT_MS = 20 * 1000,
+    /* How long peers have to read their last ack. */
+    PARTING_MS = 250,
+};
+
+static void stop_admitting(struct daemon *daemon, enum fog_status status, const char *cause)
+{
+    daemon->doors.gate.hub = NULL;
+    error_set(&daemon->context.host.trouble, status, "%s", cause);
+    systemd_say_status(daemon->context.host.trouble.message);
+}
+
+enum fog_status phase_serve(struct daemon *daemon, struct service *service, struct fog_error *error)
+{
+    const enum fog_status status = service_start(service, &daemon->loop, error);
+    if (status != FOG_OK) {
+        service_destroy(service);
+        return status;
+    }
+    daemon->phase = PHASE_SERVING;
+    daemon->service = service;
+    daemon->doors.gate.hub = &service->hub;
+    daemon->context.host.trouble = (struct fog_error){0};
+    systemd_say_status("serving");
+    return FOG_OK;
+}
+
+void phase_leave(struct daemon *daemon, const char *reason)
+{
+    if (daemon->phase == PHASE_SERVING) {
+        daemon->phase = PHASE_LEAVING;
+        daemon->leaving_since_ms = engine_steady_ms(daemon->service->engine);
+        daemon->service->engine->is_stopping = true;
+        stop_admitting(daemon, FOG_UNAVAILABLE, reason);
+        hub_dismiss_all(&daemon->service->hub, reason);
+    }
+}
+
+static bool has_left(const struct daemon *daemon)
+{
+    const struct service *service = daemon->service;
+    const int64_t waited_ms = engine_steady_ms(service->engine) - daemon->leaving_since_ms;
+    return waited_ms > LEAVING_TIMEOUT_MS ||
+           (engine_is_at_rest(service->engine) &&
+            (service->hub.session_count == 0 || waited_ms > PARTING_MS));
+}
+
+static void drop_service(struct daemon *daemon)
+{
+    struct service *service = daemon->service;
+    daemon->phase = PHASE_DOWN;
+    daemon->service = NULL;
+    service_destroy(service);
+}
+
+void phase_advance(struct daemon *daemon)
+{
+    const struct fog_error *failure = &daemon->service->engine->failure;
+    if (failure->status != FOG_OK) {
+        log_error(&daemon->context.log, "%s; dropping every peer and recovering from disk",
+                  failure->message);
+        daemon->context.host.recoveries++;
+        if (daemon->must_stop) {
+            daemon->failure = *failure;
+        }
+        /* The next tick recovers, so a fault that lasts is tried once a second and no more. */
+        stop_admitting(daemon, failure->status, failure->message);
+        drop_service(daemon);
+    } else if (daemon->phase == PHASE_LEAVING && has_left(daemon)) {
+        drop_service(daemon);
+        phase_recover(daemon);
+    }
+}
+
+static void run_recovery(uv_work_t *work)
+{
+    struct daemon *daemon = CONTAINER_OF(work, struct daemon, recovery);
+    daemon->recovered = service_recover(&daemon->context, &daemon->recovery_error);
+}
+
+static void finish_recovery(uv_work_t *work, int code)
+{
+    (void)code;
+    struct daemon *daemon = CONTAINER_OF(work, struct daemon, recovery);
+    struct fog_error *error = &daemon->recovery_error;
+    daemon->phase = PHASE_DOWN;
+    if (daemon->must_stop) {
+        service_destroy(daemon->recovered);
+    } else if (daemon->recovered && phase_serve(daemon, daemon->recovered, error) == FOG_OK) {
+        log_info(&daemon->context.log, "recovered, and serving again");
+    } else {
+        log_error(&daemon->context.log, "cannot recover yet: %s", error->message);
+        stop_admitting(daemon, error->status, error->message);
+    }
+}
+
+void phase_recover(struct daemon *daemon)
+{
+    if (daemon->phase == PHASE_DOWN && !daemon->must_stop) {
+        daemon->phase = PHASE_RECOVERING;
+        uv_queue_work(&daemon->loop, &daemon->recovery, run_recovery, finish_recovery);
+    }
+}
