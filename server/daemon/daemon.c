@@ -191,6 +191,7 @@ static enum fog_status run_loop(struct daemon *daemon, struct fog_error *error)
         close_handles(daemon);
     }
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
+    doors_free(&daemon->doors);
     uv_loop_close(&daemon->loop);
     *error = daemon->failure;
     if (error->status == FOG_OK) {

@@ -4,12 +4,14 @@
 
 #include "daemon/service.h"
 #include "net/listener.h"
+#include "net/web.h"
 
 /* Shut when zeroed. It must outlive the loop. */
 struct doors {
     struct gate gate;
     struct listener admin;
     struct listener tcp;
+    struct web web;
     const char *socket_path;
 };
 
@@ -22,5 +24,8 @@ void doors_limit_peers(struct doors *doors, int64_t max_peers);
 
 void doors_tick(struct doors *doors);
 void doors_close(struct doors *doors);
+
+/* Once they are closed and the loop has run out. */
+void doors_free(struct doors *doors);
 
 #endif

@@ -1,0 +1,73 @@
+#include "daemon/doors_passed.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <systemd/sd-daemon.h>
+
+static const char *const door_names[PASSED_COUNT] = {"protocol", "http"};
+
+/* Without FileDescriptorName=, systemd gives the unit's name, and libsystemd "unknown". */
+static bool is_unnamed(const char *name)
+{
+    const char *suffix = strrchr(name, '.');
+    return strcmp(name, "unknown") == 0 || (suffix != NULL && strcmp(suffix, ".socket") == 0);
+}
+
+static enum fog_status place(int passed[PASSED_COUNT], int descriptor, const char *name,
+                             struct fog_error *error)
+{
+    /* Above all not a Unix socket, whose peers would be taken for admins. */
+    if (sd_is_socket_inet(descriptor, AF_UNSPEC, SOCK_STREAM, 1, 0) <= 0) {
+        return error_fail(error, FOG_INVALID,
+                          "the passed socket \"%s\" is not a listening TCP socket; use "
+                          "ListenStream=HOST:PORT and Accept=no",
+                          name);
+    }
+    bool is_known = false;
+    for (int door = 0; door < PASSED_COUNT; door++) {
+        const bool fits = is_unnamed(name) || strcmp(name, door_names[door]) == 0;
+        if (fits && passed[door] < 0) {
+            passed[door] = descriptor;
+            return FOG_OK;
+        }
+        is_known |= fits;
+    }
+    return error_fail(error, FOG_INVALID,
+                      "the passed socket \"%s\" %s; pass at most one with "
+                      "FileDescriptorName=protocol and one with FileDescriptorName=http",
+                      name, is_known ? "is one too many" : "has an unknown name");
+}
+
+static enum fog_status place_each(int passed[PASSED_COUNT], char *const *names, int count,
+                                  bool unnamed, struct fog_error *error)
+{
+    for (int i = 0; i < count; i++) {
+        if (is_unnamed(names[i]) == unnamed &&
+            place(passed, SD_LISTEN_FDS_START + i, names[i], error) != FOG_OK) {
+            return FOG_INVALID;
+        }
+    }
+    return FOG_OK;
+}
+
+enum fog_status doors_take_passed(int passed[PASSED_COUNT], struct fog_error *error)
+{
+    passed[PASSED_PROTOCOL] = passed[PASSED_HTTP] = -1;
+    char **names = NULL;
+    const int count = sd_listen_fds_with_names(true, &names);
+    if (count < 0) {
+        return error_fail(error, FOG_INVALID,
+                          "cannot take the sockets that LISTEN_FDS and LISTEN_FDNAMES describe: %s",
+                          strerror(-count));
+    }
+    enum fog_status status = place_each(passed, names, count, false, error);
+    if (status == FOG_OK) {
+        status = place_each(passed, names, count, true, error);
+    }
+    for (int i = 0; i < count; i++) {
+        free(names[i]);
+    }
+    free(names);
+    return status;
+}
