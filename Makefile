@@ -3,6 +3,7 @@
 # make test    every quick test, under ASan and UBSan
 # make lint    formatting, static analysis, layering and type checks
 # make bench   speed and memory, as ratios measured in one run
+# make install, make uninstall, make deb: see docs/install.md
 
 VERSION := $(shell sed -n 's/^\#define FOG_VERSION "\(.*\)"/\1/p' server/core/base/version.h)
 JOBS ?= $(shell nproc)
