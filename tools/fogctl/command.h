@@ -29,14 +29,17 @@ enum option_id {
     OPTION_FLOOR,
     OPTION_FORMAT,
     OPTION_INSTANCE,
+    OPTION_KEEP,
     OPTION_KEY,
     OPTION_LIFE,
     OPTION_LIMIT,
     OPTION_OUTPUT,
     OPTION_ROLE,
     OPTION_SCENE,
+    OPTION_SECONDS,
     OPTION_SUBJECT,
     OPTION_X,
+    OPTION_YES,
     OPTION_Z,
     OPTION_COUNT,
 };
@@ -76,12 +79,17 @@ enum operand_kind {
     OPERAND_FILE,
     OPERAND_COMMAND,
     OPERAND_CHARACTER, /* Its value is that of OPTION_CHARACTER. */
+    OPERAND_PEER,
+    OPERAND_KEY_KIND,
+    OPERAND_KEY_ID,
+    OPERAND_COUNT,
 };
 
 /* What the user asked for. Borrows from argv. */
 struct invocation {
     const struct command *command;
     const char *operand;
+    struct option_value operand_value;
     struct option_value options[OPTION_COUNT];
     ARRAY(const char *) repeats; /* Each value of the command's `repeatable` option. */
 };
@@ -100,13 +108,15 @@ struct command {
     const char *details; /* May be NULL. */
     enum operand_kind operand;
     bool may_omit_operand;
+    bool is_local; /* It works on files, so --connect is of no use. */
     enum option_id required[COMMAND_MAX_OPTIONS]; /* Both lists end at OPTION_NONE. */
     enum option_id optional[COMMAND_MAX_OPTIONS];
     enum option_id repeatable;
 };
 
 extern const struct option_spec option_specs[OPTION_COUNT];
-extern const struct command commands[]; /* Up to one with no name. */
+extern const struct option_spec operand_specs[OPERAND_COUNT]; /* Named as in "needs a file". */
+extern const struct command commands[];                       /* Up to one with no name. */
 
 /* In the order of the options' choices. */
 enum export_format {
@@ -121,8 +131,10 @@ enum {
     DECIMAL_POINT = 0,
 };
 
-command_function command_at, command_awards, command_export, command_help, command_ingest,
-    command_scenes, command_show, command_status, command_token, command_top, command_verify;
+command_function command_at, command_audit, command_awards, command_backup, command_check,
+    command_export, command_help, command_ingest, command_keys, command_kick, command_peers,
+    command_reload, command_restore, command_revoke, command_rotate, command_scenes, command_show,
+    command_status, command_token, command_top, command_verify, command_watch;
 
 FOG_MUST_USE enum fog_status command_find(const char *name, const struct command **command,
                                           struct fog_error *error);

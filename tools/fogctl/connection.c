@@ -2,13 +2,14 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "base/limits.h"
+#include "fogctl/print.h"
 #include "formats/file.h"
 
 enum {
@@ -16,7 +17,7 @@ enum {
     POLL_MS = 100,
 };
 
-static const char *find_data_folder(const struct invocation *invocation)
+const char *connection_data_folder(const struct invocation *invocation)
 {
     const char *from_environment = getenv("FOG_DATA");
     if (invocation_has(invocation, OPTION_DATA)) {
@@ -128,7 +129,7 @@ enum fog_status connection_open(struct connection *connection, const struct invo
         options.key_count = 1;
     }
     if (!invocation_has(invocation, OPTION_CONNECT)) {
-        return dial_admin_socket(connection, &options, find_data_folder(invocation), error);
+        return dial_admin_socket(connection, &options, connection_data_folder(invocation), error);
     }
     struct buffer text = {0};
     enum fog_status status = read_token(invocation, &text, &options.token, error);
@@ -148,11 +149,21 @@ void connection_close(struct connection *connection)
     *connection = (struct connection){0};
 }
 
-int64_t connection_now_ms(void)
+static int64_t read_clock_ms(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int64_t connection_now_ms(void)
+{
+    return read_clock_ms(CLOCK_MONOTONIC);
+}
+
+int64_t connection_wall_ms(void)
+{
+    return read_clock_ms(CLOCK_REALTIME);
 }
 
 enum fog_status connection_wait(struct connection *connection, int64_t deadline_ms,
@@ -203,6 +214,42 @@ enum fog_status connection_call_once(const struct invocation *invocation, const 
     status = connection_call(&connection, name, arguments, answer, error);
     connection_close(&connection);
     return status;
+}
+
+enum fog_status connection_query(const struct invocation *invocation, json_t *arguments,
+                                 void (*print_for_people)(const json_t *), struct fog_error *error)
+{
+    json_t *answer;
+    const enum fog_status status =
+        connection_call_once(invocation, invocation->command->name, arguments, &answer, error);
+    if (status == FOG_OK) {
+        (invocation_has(invocation, OPTION_JSON) ? print_json : print_for_people)(answer);
+        json_decref(answer);
+    }
+    return status;
+}
+
+void connection_name_person(char name[NAME_SIZE])
+{
+    const char *found = getenv("SUDO_USER");
+    if (found == NULL || found[0] == '\0') {
+        found = getlogin();
+    }
+    /* A timer or a container has no login. */
+    const struct passwd *user = found == NULL ? getpwuid(getuid()) : NULL;
+    text_copy(name, NAME_SIZE, found != NULL ? found : user != NULL ? user->pw_name : "");
+    text_make_printable(name);
+}
+
+json_t *connection_add_person(json_t *arguments)
+{
+    char name[NAME_SIZE];
+    connection_name_person(name);
+    if (name[0] != '\0' && json_object_set_new(arguments, "by", json_string(name)) != 0) {
+        json_decref(arguments);
+        return NULL;
+    }
+    return arguments;
 }
 
 json_t *connection_character(const struct invocation *invocation)

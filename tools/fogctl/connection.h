@@ -5,6 +5,7 @@
 #include <fog.h>
 #include <jansson.h>
 
+#include "base/text.h"
 #include "fogctl/command.h"
 
 enum {
@@ -15,6 +16,8 @@ struct connection {
     struct fog_client *client;
     struct fog_socket *socket;
 };
+
+const char *connection_data_folder(const struct invocation *invocation);
 
 /* Returns once the daemon has welcomed us. `stream` may be NULL. On failure nothing is open. */
 FOG_MUST_USE enum fog_status connection_open(struct connection *connection,
@@ -27,6 +30,9 @@ FOG_MUST_USE enum fog_status connection_wait(struct connection *connection, int6
                                              struct fog_error *error);
 int64_t connection_now_ms(void);
 
+/* Since 1970. */
+int64_t connection_wall_ms(void);
+
 /* Takes over `arguments`, where NULL means that memory ran out. The caller frees the answer. */
 FOG_MUST_USE enum fog_status connection_call(struct connection *connection, const char *name,
                                              json_t *arguments, json_t **answer,
@@ -36,6 +42,18 @@ FOG_MUST_USE enum fog_status connection_call(struct connection *connection, cons
 FOG_MUST_USE enum fog_status connection_call_once(const struct invocation *invocation,
                                                   const char *name, json_t *arguments,
                                                   json_t **answer, struct fog_error *error);
+
+/* Makes the call that has the command's name, and prints the answer. Takes over `arguments`. */
+FOG_MUST_USE enum fog_status connection_query(const struct invocation *invocation,
+                                              json_t *arguments,
+                                              void (*print_for_people)(const json_t *),
+                                              struct fog_error *error);
+
+/* Who is at the keyboard, for the audit. Empty if there is no telling. */
+void connection_name_person(char name[NAME_SIZE]);
+
+/* Adds that name to a changing call's arguments, and returns them. */
+json_t *connection_add_person(json_t *arguments);
 
 /* The character as a call takes it, or NULL if none was named. */
 json_t *connection_character(const struct invocation *invocation);

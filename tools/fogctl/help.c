@@ -33,11 +33,10 @@ static void print_option(FILE *out, enum option_id id, bool is_repeatable)
 
 void help_print_usage(FILE *out, const struct command *command)
 {
-    static const char *const operands[] = {
-        [OPERAND_FILE] = "FILE", [OPERAND_COMMAND] = "COMMAND", [OPERAND_CHARACTER] = "ID"};
     fprintf(out, "Usage: fogctl %s", command->name);
     if (command->operand != OPERAND_NONE) {
-        fprintf(out, command->may_omit_operand ? " [%s]" : " %s", operands[command->operand]);
+        fprintf(out, command->may_omit_operand ? " [%s]" : " %s",
+                operand_specs[command->operand].placeholder);
     }
     for (const enum option_id *id = command->required; *id != OPTION_NONE; id++) {
         fputc(' ', out);

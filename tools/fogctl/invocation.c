@@ -159,26 +159,36 @@ static enum fog_status check_options(const struct parser *parser, struct fog_err
 static enum fog_status check_operand(struct invocation *invocation, struct fog_error *error)
 {
     const struct command *command = invocation->command;
+    const struct option_spec *spec = &operand_specs[command->operand];
     if (invocation->operand == NULL) {
         return command->operand == OPERAND_NONE || command->may_omit_operand
                    ? FOG_OK
-                   : error_fail(error, FOG_INVALID, "%s needs %s", command->name,
-                                command->operand == OPERAND_FILE ? "a file" : "a character's id");
+                   : error_fail(error, FOG_INVALID, "%s needs %s", command->name, spec->name);
     }
     if (command->operand == OPERAND_COMMAND) {
         return command_find(invocation->operand, &command, error);
     }
     if (command->operand == OPERAND_CHARACTER) {
-        return option_parse(&option_specs[OPTION_CHARACTER], "the character", invocation->operand,
+        return option_parse(spec, "the character", invocation->operand,
                             &invocation->options[OPTION_CHARACTER], error);
     }
-    return FOG_OK;
+    char label[NAME_SIZE];
+    snprintf(label, sizeof label, "the %s", spec->name + strlen("a "));
+    return option_parse(spec, label, invocation->operand, &invocation->operand_value, error);
 }
 
 /* NULL, or why the options do not go together. */
 static const char *find_clash(const struct invocation *invocation)
 {
     const struct option_value *options = invocation->options;
+    if (invocation->command->is_local && options[OPTION_CONNECT].text) {
+        return "this command works on the daemon's files; run it on that machine, without "
+               "--connect";
+    }
+    if (invocation->command->operand == OPERAND_PEER &&
+        (invocation->operand == NULL) == (options[OPTION_SUBJECT].text == NULL)) {
+        return "name either a peer, by its number in \"fogctl peers\", or a --subject";
+    }
     if (options[OPTION_DATA].text && options[OPTION_CONNECT].text) {
         return "pass --data or --connect, not both";
     }

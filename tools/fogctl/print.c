@@ -10,7 +10,6 @@
 #include "base/text.h"
 
 enum {
-    CELL_SIZE = 512,
     GAP = 2,
 };
 
@@ -21,9 +20,9 @@ static void format_time(int64_t time_ms, char *cell)
     const time_t seconds = time_ms / 1000;
     struct tm fields;
     if (time_ms < year_1980_ms || gmtime_r(&seconds, &fields) == NULL) {
-        snprintf(cell, CELL_SIZE, "%.1f s", (double)time_ms / 1000);
+        snprintf(cell, PRINT_CELL_SIZE, "%.1f s", (double)time_ms / 1000);
     } else {
-        strftime(cell, CELL_SIZE, "%Y-%m-%dT%H:%M:%SZ", &fields);
+        strftime(cell, PRINT_CELL_SIZE, "%Y-%m-%dT%H:%M:%SZ", &fields);
     }
 }
 
@@ -32,11 +31,12 @@ static void format_duration(int64_t duration_ms, char *cell)
     const int64_t seconds = duration_ms / 1000;
     const int64_t hours = seconds / 3600;
     if (hours >= 24) {
-        snprintf(cell, CELL_SIZE, "%" PRId64 " d %" PRId64 " h", hours / 24, hours % 24);
+        snprintf(cell, PRINT_CELL_SIZE, "%" PRId64 " d %" PRId64 " h", hours / 24, hours % 24);
     } else if (hours > 0) {
-        snprintf(cell, CELL_SIZE, "%" PRId64 " h %" PRId64 " min", hours, seconds / 60 % 60);
+        snprintf(cell, PRINT_CELL_SIZE, "%" PRId64 " h %" PRId64 " min", hours, seconds / 60 % 60);
     } else {
-        snprintf(cell, CELL_SIZE, "%" PRId64 " min %" PRId64 " s", seconds / 60, seconds % 60);
+        snprintf(cell, PRINT_CELL_SIZE, "%" PRId64 " min %" PRId64 " s", seconds / 60,
+                 seconds % 60);
     }
 }
 
@@ -50,14 +50,16 @@ static void format_number(const json_t *value, enum style style, char *cell)
     } else if (style == STYLE_PERCENT) {
         /* Rounding must not claim that a map is untouched, or finished. */
         const double percent = number < 1 ? MIN_OF(number * 100, 99.99) : 100;
-        snprintf(cell, CELL_SIZE, "%s%.2f%%", percent > 0 && percent < 0.01 ? "<" : "",
+        snprintf(cell, PRINT_CELL_SIZE, "%s%.2f%%", percent > 0 && percent < 0.01 ? "<" : "",
                  percent > 0 ? MAX_OF(percent, 0.01) : 0);
+    } else if (style == STYLE_BYTES && number < (1 << 20)) {
+        snprintf(cell, PRINT_CELL_SIZE, "%.1f KiB", number / (1 << 10));
     } else if (style == STYLE_BYTES) {
-        snprintf(cell, CELL_SIZE, "%.1f MiB", number / (1 << 20));
+        snprintf(cell, PRINT_CELL_SIZE, "%.1f MiB", number / (1 << 20));
     } else if (json_is_integer(value)) {
-        snprintf(cell, CELL_SIZE, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+        snprintf(cell, PRINT_CELL_SIZE, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     } else {
-        snprintf(cell, CELL_SIZE, "%.7g", number);
+        snprintf(cell, PRINT_CELL_SIZE, "%.7g", number);
     }
 }
 
@@ -65,13 +67,13 @@ static void format_cell(const struct field *field, const json_t *row, char *cell
 {
     const json_t *value = json_object_get(row, field->key);
     if (row == NULL) {
-        text_copy(cell, CELL_SIZE, field->title);
+        text_copy(cell, PRINT_CELL_SIZE, field->title);
     } else if (json_is_number(value)) {
         format_number(value, field->style, cell);
     } else if (json_is_boolean(value)) {
-        text_copy(cell, CELL_SIZE, json_is_true(value) ? "yes" : "no");
+        text_copy(cell, PRINT_CELL_SIZE, json_is_true(value) ? "yes" : "no");
     } else {
-        text_copy(cell, CELL_SIZE, json_is_string(value) ? json_string_value(value) : "-");
+        text_copy(cell, PRINT_CELL_SIZE, json_is_string(value) ? json_string_value(value) : "-");
         text_make_printable(cell);
     }
 }
@@ -79,9 +81,9 @@ static void format_cell(const struct field *field, const json_t *row, char *cell
 /* In terminal columns: an accent takes none, and a Chinese character two. */
 static int measure(const char *cell)
 {
-    wchar_t wide[CELL_SIZE];
-    const size_t count = mbstowcs(wide, cell, CELL_SIZE);
-    const int width = count < CELL_SIZE ? wcswidth(wide, count) : -1;
+    wchar_t wide[PRINT_CELL_SIZE];
+    const size_t count = mbstowcs(wide, cell, PRINT_CELL_SIZE);
+    const int width = count < PRINT_CELL_SIZE ? wcswidth(wide, count) : -1;
     return width >= 0 ? width : (int)strlen(cell);
 }
 
@@ -89,6 +91,19 @@ void print_json(const json_t *value)
 {
     json_dumpf(value, stdout, PRINT_JSON_FLAGS | JSON_INDENT(2));
     putchar('\n');
+}
+
+void print_json_line(const json_t *value)
+{
+    json_dumpf(value, stdout, PRINT_JSON_FLAGS);
+    putchar('\n');
+}
+
+struct printed print_cell(const json_t *object, const char *key, enum style style)
+{
+    struct printed cell;
+    format_cell(&(struct field){"-", key, style}, object, cell.text);
+    return cell;
 }
 
 void print_fields(const struct field *fields, const json_t *object)
@@ -99,7 +114,7 @@ void print_fields(const struct field *fields, const json_t *object)
     }
     for (const struct field *field = fields; field->key != NULL; field++) {
         if (json_object_get(object, field->key) != NULL) {
-            char cell[CELL_SIZE];
+            char cell[PRINT_CELL_SIZE];
             format_cell(field, object, cell);
             printf("%-*s%s\n", width + GAP, field->title, cell);
         }
@@ -109,7 +124,7 @@ void print_fields(const struct field *fields, const json_t *object)
 void columns_measure(struct columns *columns, const json_t *row)
 {
     for (size_t i = 0; columns->fields[i].key != NULL; i++) {
-        char cell[CELL_SIZE];
+        char cell[PRINT_CELL_SIZE];
         format_cell(&columns->fields[i], row, cell);
         const int width = MAX_OF(measure(cell), (int)strlen(columns->fields[i].title));
         columns->widths[i] = MAX_OF(columns->widths[i], width);
@@ -120,7 +135,7 @@ void columns_print(const struct columns *columns, const json_t *row)
 {
     int owed = 0; /* Spaces wait for the next cell, so that no line ends in them. */
     for (size_t i = 0; columns->fields[i].key != NULL; i++) {
-        char cell[CELL_SIZE];
+        char cell[PRINT_CELL_SIZE];
         format_cell(&columns->fields[i], row, cell);
         const int padding = columns->widths[i] - measure(cell);
         const bool is_right = columns->fields[i].style != STYLE_TEXT;

@@ -8,6 +8,7 @@
 
 enum {
     PRINT_MAX_COLUMNS = 16,
+    PRINT_CELL_SIZE = 512,
     PRINT_JSON_FLAGS = JSON_REAL_PRECISION(15), /* 0.1, not 0.10000000000000001. */
 };
 
@@ -28,6 +29,16 @@ struct field {
 };
 
 void print_json(const json_t *value);
+
+/* The same on one line, for a stream of values. */
+void print_json_line(const json_t *value);
+
+/* A member as a table would show it: printable, and "-" if it is missing. */
+struct printed {
+    char text[PRINT_CELL_SIZE];
+};
+
+struct printed print_cell(const json_t *object, const char *key, enum style style);
 
 /* One line for each field that the object has. */
 void print_fields(const struct field *fields, const json_t *object);

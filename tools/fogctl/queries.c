@@ -2,20 +2,6 @@
 #include "fogctl/connection.h"
 #include "fogctl/print.h"
 
-/* Takes over `arguments`. */
-static enum fog_status query(const struct invocation *invocation, json_t *arguments,
-                             void (*print_for_people)(const json_t *), struct fog_error *error)
-{
-    json_t *answer;
-    const enum fog_status status =
-        connection_call_once(invocation, invocation->command->name, arguments, &answer, error);
-    if (status == FOG_OK) {
-        (invocation_has(invocation, OPTION_JSON) ? print_json : print_for_people)(answer);
-        json_decref(answer);
-    }
-    return status;
-}
-
 /* NULL if it was not given, which json_pack's "o*" leaves out. */
 static json_t *integer_option(const struct invocation *invocation, enum option_id id)
 {
@@ -46,6 +32,7 @@ static void print_status(const json_t *status)
         {"Awards since start", "awards", STYLE_NUMBER},
         {"Commits", "commits", STYLE_NUMBER},
         {"Checkpoints", "checkpoints", STYLE_NUMBER},
+        {"Damaged maps found", "damaged_maps", STYLE_NUMBER},
         {0},
     };
     print_fields(fields, status);
@@ -53,7 +40,7 @@ static void print_status(const json_t *status)
 
 enum fog_status command_status(const struct invocation *invocation, struct fog_error *error)
 {
-    return query(invocation, json_object(), print_status, error);
+    return connection_query(invocation, json_object(), print_status, error);
 }
 
 static void print_scenes(const json_t *scenes)
@@ -70,7 +57,7 @@ static void print_scenes(const json_t *scenes)
 
 enum fog_status command_scenes(const struct invocation *invocation, struct fog_error *error)
 {
-    return query(invocation, json_object(), print_scenes, error);
+    return connection_query(invocation, json_object(), print_scenes, error);
 }
 
 static void print_top(const json_t *ranks)
@@ -89,7 +76,7 @@ enum fog_status command_top(const struct invocation *invocation, struct fog_erro
 {
     json_t *arguments = json_pack("{s:s*, s:o*}", "scene", invocation->options[OPTION_SCENE].text,
                                   "limit", integer_option(invocation, OPTION_LIMIT));
-    return query(invocation, arguments, print_top, error);
+    return connection_query(invocation, arguments, print_top, error);
 }
 
 static void print_character(const json_t *character)
@@ -134,7 +121,7 @@ static void print_character(const json_t *character)
 enum fog_status command_show(const struct invocation *invocation, struct fog_error *error)
 {
     json_t *arguments = json_pack("{s:o}", "character", connection_character(invocation));
-    return query(invocation, arguments, print_character, error);
+    return connection_query(invocation, arguments, print_character, error);
 }
 
 static void print_position(const json_t *position)
@@ -162,7 +149,7 @@ enum fog_status command_at(const struct invocation *invocation, struct fog_error
         json_pack("{s:o, s:s, s:f, s:f, s:o*}", "character", connection_character(invocation),
                   "scene", options[OPTION_SCENE].text, "x", options[OPTION_X].number, "z",
                   options[OPTION_Z].number, "floor", integer_option(invocation, OPTION_FLOOR));
-    return query(invocation, arguments, print_position, error);
+    return connection_query(invocation, arguments, print_position, error);
 }
 
 static void print_token(const json_t *answer)
@@ -186,5 +173,5 @@ enum fog_status command_token(const struct invocation *invocation, struct fog_er
         json_pack("{s:s, s:s*, s:o*, s:o*, s:o*}", "role", options[OPTION_ROLE].text, "subject",
                   options[OPTION_SUBJECT].text, "character", connection_character(invocation),
                   "scenes", scenes, "life_ms", integer_option(invocation, OPTION_LIFE));
-    return query(invocation, arguments, print_token, error);
+    return connection_query(invocation, connection_add_person(arguments), print_token, error);
 }

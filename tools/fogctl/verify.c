@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "fogctl/command.h"
+#include "fogctl/connection.h"
 #include "fogctl/print.h"
 #include "formats/file.h"
 #include "wire/snapshot.h"
@@ -107,13 +107,51 @@ static enum fog_status print_snapshot(const struct snapshot *snapshot, bool is_j
     return FOG_OK;
 }
 
+static enum fog_status trust_given_keys(const struct invocation *invocation,
+                                        struct trusted_keys *trusted, struct fog_error *error)
+{
+    enum fog_status status = FOG_OK;
+    for (size_t i = 0; status == FOG_OK && i < invocation->repeats.count; i++) {
+        struct option_value value;
+        status = option_parse(&option_specs[OPTION_KEY], "--key", invocation->repeats.items[i],
+                              &value, error);
+        if (status == FOG_OK && !trusted_keys_add(trusted, value.key)) {
+            status = error_fail(error, FOG_OVER_LIMIT, "--key may be given at most %d times",
+                                LIMIT_KEYS);
+        }
+    }
+    return status;
+}
+
+/* From its welcome, which every role gets. */
+static enum fog_status trust_daemon(const struct invocation *invocation,
+                                    struct trusted_keys *trusted, struct fog_error *error)
+{
+    struct connection connection;
+    const enum fog_status status = connection_open(&connection, invocation, NULL, error);
+    if (status != FOG_OK) {
+        error_prefix(error, "without --key HEX, verify asks the daemon for its keys, but ");
+        return status;
+    }
+    const struct fog_client_info *info = fog_client_get_info(connection.client);
+    for (size_t i = 0; i < info->key_count; i++) {
+        trusted_keys_add(trusted, info->keys[i].public_key);
+    }
+    connection_close(&connection);
+    return FOG_OK;
+}
+
 enum fog_status command_verify(const struct invocation *invocation, struct fog_error *error)
 {
     const char *path = strcmp(invocation->operand, "-") == 0 ? "/dev/stdin" : invocation->operand;
     struct trusted_keys trusted = {0};
-    trusted_keys_add(&trusted, invocation->options[OPTION_KEY].key);
+    enum fog_status status = invocation_has(invocation, OPTION_KEY)
+                                 ? trust_given_keys(invocation, &trusted, error)
+                                 : trust_daemon(invocation, &trusted, error);
     struct buffer contents = {0};
-    enum fog_status status = file_read(path, LIMIT_SNAPSHOT_BYTES, &contents, error);
+    if (status == FOG_OK) {
+        status = file_read(path, LIMIT_SNAPSHOT_BYTES, &contents, error);
+    }
     if (status == FOG_OK) {
         struct snapshot snapshot;
         status = snapshot_verify(buffer_bytes(&contents), &trusted, &snapshot, error);

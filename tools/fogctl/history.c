@@ -1,6 +1,6 @@
 /*
- * The ledger, oldest first. The daemon pages it newest first, so the pages wait in a scratch file:
- * memory stays flat, and a failure on the way prints no half of an answer.
+ * The ledger and the audit, oldest first. The daemon pages them newest first, so the pages wait in
+ * a scratch file: memory stays flat, and a failure on the way prints no half of an answer.
  */
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,11 +10,10 @@
 #include "formats/scratch.h"
 
 enum {
-    PAGE_AWARDS = 1000,
-    TERMINAL_AWARDS = 20,
+    TERMINAL_ROWS = 20
 };
 
-static const struct field FIELDS[] = {
+static const struct field AWARD_FIELDS[] = {
     {"TIME", "time_ms", STYLE_TIME},
     {"CHARACTER", "character", STYLE_NUMBER},
     {"KIND", "kind", STYLE_TEXT},
@@ -28,7 +27,25 @@ static const struct field FIELDS[] = {
     {0},
 };
 
+static const struct field AUDIT_FIELDS[] = {
+    {"TIME", "time_ms", STYLE_TIME},
+    {"BY", "by", STYLE_TEXT},
+    {"SUBJECT", "subject", STYLE_TEXT},
+    {"FROM", "address", STYLE_TEXT},
+    {"ACTION", "action", STYLE_TEXT},
+    {"DETAIL", "detail", STYLE_TEXT},
+    {0},
+};
+
+struct history {
+    const struct field *fields;
+    const char *position_key; /* The member of a row that the call takes as `before`. */
+    int64_t page_rows;
+    const char *if_empty;
+};
+
 struct listing {
+    const struct history *history;
     bool is_json;
     int64_t limit;
     int64_t count;
@@ -62,17 +79,18 @@ static enum fog_status fetch_pages(struct listing *listing, const struct invocat
     }
     json_t *before = NULL;
     do {
-        const json_int_t wanted = MIN_OF(listing->limit - listing->count, PAGE_AWARDS);
+        const json_int_t wanted =
+            MIN_OF(listing->limit - listing->count, listing->history->page_rows);
         json_t *arguments =
             json_pack("{s:o*, s:o*, s:I}", "character", connection_character(invocation), "before",
                       before, "limit", wanted);
         json_t *page = NULL;
-        status = connection_call(&connection, "awards", arguments, &page, error);
+        status = connection_call(&connection, invocation->command->name, arguments, &page, error);
         before = NULL;
         if (status == FOG_OK && json_array_size(page) > 0) {
             status = park_page(listing, page, error);
             const json_t *oldest = json_array_get(page, json_array_size(page) - 1);
-            before = json_incref(json_object_get(oldest, "cursor"));
+            before = json_incref(json_object_get(oldest, listing->history->position_key));
         }
         json_decref(page);
     } while (status == FOG_OK && before != NULL && listing->count < listing->limit);
@@ -106,7 +124,7 @@ static enum fog_status print_pages(const struct listing *listing, struct fog_err
 static enum fog_status print_listing(const struct listing *listing, struct fog_error *error)
 {
     if (listing->count == 0) {
-        puts(listing->is_json ? "[]" : "No awards yet.");
+        puts(listing->is_json ? "[]" : listing->history->if_empty);
         return FOG_OK;
     }
     if (!listing->is_json) {
@@ -119,15 +137,17 @@ static enum fog_status print_listing(const struct listing *listing, struct fog_e
     return status;
 }
 
-enum fog_status command_awards(const struct invocation *invocation, struct fog_error *error)
+static enum fog_status list(const struct history *history, const struct invocation *invocation,
+                            struct fog_error *error)
 {
-    struct listing listing = {.is_json = invocation_has(invocation, OPTION_JSON),
+    struct listing listing = {.history = history,
+                              .is_json = invocation_has(invocation, OPTION_JSON),
                               .limit = invocation->options[OPTION_LIMIT].integer,
-                              .columns.fields = FIELDS};
+                              .columns.fields = history->fields};
     const bool is_glance = listing.limit == 0 && !listing.is_json &&
                            !invocation_has(invocation, OPTION_ALL) && isatty(STDOUT_FILENO);
     if (listing.limit == 0) {
-        listing.limit = is_glance ? TERMINAL_AWARDS : INT64_MAX;
+        listing.limit = is_glance ? TERMINAL_ROWS : INT64_MAX;
     }
     enum fog_status status = scratch_create(&listing.pages, error);
     if (status != FOG_OK) {
@@ -138,9 +158,21 @@ enum fog_status command_awards(const struct invocation *invocation, struct fog_e
         status = print_listing(&listing, error);
     }
     if (status == FOG_OK && is_glance && listing.count == listing.limit) {
-        printf("\nThese are the newest %d. Pass --limit N or --all for more.\n", TERMINAL_AWARDS);
+        printf("\nThese are the newest %d. Pass --limit N or --all for more.\n", TERMINAL_ROWS);
     }
     free(listing.page_starts.items);
     fclose(listing.pages);
     return status;
+}
+
+enum fog_status command_awards(const struct invocation *invocation, struct fog_error *error)
+{
+    static const struct history ledger = {AWARD_FIELDS, "cursor", 1000, "No awards yet."};
+    return list(&ledger, invocation, error);
+}
+
+enum fog_status command_audit(const struct invocation *invocation, struct fog_error *error)
+{
+    static const struct history audit = {AUDIT_FIELDS, "id", 500, "Nothing has been changed yet."};
+    return list(&audit, invocation, error);
 }

@@ -1,0 +1,43 @@
+#include "fogctl/local.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "fogctl/connection.h"
+#include "formats/file.h"
+
+enum fog_status local_find_folder(const struct invocation *invocation, struct folder *folder,
+                                  struct fog_error *error)
+{
+    const enum fog_status status =
+        folder_name_files(folder, connection_data_folder(invocation), error);
+    if (status != FOG_OK || access(folder->database, R_OK) == 0) {
+        return status;
+    }
+    if (errno == EACCES) {
+        return error_fail(error, FOG_FORBIDDEN,
+                          "no permission to read %s; run fogctl with sudo, or as fogd's user",
+                          folder->database);
+    }
+    if (errno == ENOENT) {
+        return error_fail(error, FOG_NOT_FOUND,
+                          "%s holds no fog.db; name the data folder with --data or FOG_DATA",
+                          folder->path);
+    }
+    return file_fail(error, "read", folder->database);
+}
+
+json_t *local_describe_text(const char *text)
+{
+    char printable[PATH_MAX];
+    text_copy(printable, sizeof printable, text);
+    text_make_printable(printable);
+    return json_string(printable);
+}
+
+json_t *local_describe_backup(const char *path, const struct backup_summary *summary)
+{
+    return json_pack("{s:o, s:s, s:I, s:I, s:I}", "file", local_describe_text(path), "realm",
+                     summary->realm, "taken_ms", (json_int_t)summary->taken_ms, "characters",
+                     (json_int_t)summary->characters, "bytes", (json_int_t)summary->bytes);
+}

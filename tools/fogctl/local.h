@@ -1,0 +1,20 @@
+/* What the commands that work on the data folder itself have in common. */
+#ifndef FOGCTL_LOCAL_H
+#define FOGCTL_LOCAL_H
+
+#include <jansson.h>
+
+#include "fogctl/command.h"
+#include "store/backup.h"
+
+/* Names the data folder's files, and fails unless its database can be read. */
+FOG_MUST_USE enum fog_status local_find_folder(const struct invocation *invocation,
+                                               struct folder *folder, struct fog_error *error);
+
+/* A path or stored text as JSON can hold it, whatever its bytes. */
+json_t *local_describe_text(const char *text);
+
+/* `file`, `realm`, `taken_ms`, `characters` and `bytes`. */
+json_t *local_describe_backup(const char *path, const struct backup_summary *summary);
+
+#endif

@@ -1,0 +1,226 @@
+/*
+ * Goes back to a backup. It is drafted and checked before the question is put, and then installed
+ * by whoever holds the data folder's lock: the daemon if there is one, and otherwise fogctl.
+ */
+#include <fcntl.h>
+#include <grp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fogctl/connection.h"
+#include "fogctl/local.h"
+#include "fogctl/print.h"
+#include "formats/file.h"
+
+struct restore {
+    const struct invocation *invocation;
+    struct folder folder;
+    bool is_online;
+    bool replaces_data;
+    struct audit_entry entry;
+    json_t *backup;
+};
+
+/* Files made by root would lock the daemon out. Past this, root's powers are gone for good. */
+static enum fog_status become_owner(const char *folder, struct fog_error *error)
+{
+    struct stat about;
+    if (geteuid() != 0 || stat(folder, &about) != 0 || about.st_uid == 0) {
+        return FOG_OK;
+    }
+    return setgroups(0, NULL) == 0 && setgid(about.st_gid) == 0 && setuid(about.st_uid) == 0
+               ? FOG_OK
+               : file_fail(error, "act as the owner of", folder);
+}
+
+static enum fog_status draft(struct restore *restore, int descriptor, struct fog_error *error)
+{
+    const char *data = connection_data_folder(restore->invocation);
+    enum fog_status status = become_owner(data, error);
+    if (status == FOG_OK) {
+        status = folder_open(&restore->folder, data, error);
+    }
+    restore->is_online = status == FOG_CONFLICT;
+    if (status != FOG_OK && !restore->is_online) {
+        return status;
+    }
+    restore->replaces_data = access(restore->folder.database, F_OK) == 0;
+    struct backup_summary summary;
+    status = restore_draft(&restore->folder, descriptor, &summary, error);
+    if (status != FOG_OK) {
+        error_prefix(error, "nothing was restored from %s: ", restore->invocation->operand);
+        return status;
+    }
+    restore->backup = local_describe_backup(restore->invocation->operand, &summary);
+    return restore->backup != NULL ? FOG_OK : error_no_memory(error);
+}
+
+static void warn(const struct restore *restore)
+{
+    fprintf(stderr, "%s is a backup of the realm %s, taken at %s.\n",
+            print_cell(restore->backup, "file", STYLE_TEXT).text,
+            print_cell(restore->backup, "realm", STYLE_TEXT).text,
+            print_cell(restore->backup, "taken_ms", STYLE_TIME).text);
+    if (restore->replaces_data) {
+        fprintf(stderr,
+                "It replaces the maps, awards and keys in %s.\n"
+                "Ground walked, awards made and keys rotated or revoked since then will be lost.\n",
+                restore->folder.path);
+    }
+    if (restore->is_online) {
+        fputs("fogd will drop its peers, and they will reconnect.\n", stderr);
+    }
+}
+
+static void interrupt_reading(int signal_number)
+{
+    (void)signal_number;
+}
+
+/* Ctrl-C is a no, so that the draft gets removed. */
+static bool hear_yes(void)
+{
+    struct sigaction earlier;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt_reading}, &earlier);
+    fputs("Restore it? [y/N] ", stderr);
+    char line[16];
+    const bool has_answered = fgets(line, sizeof line, stdin) != NULL;
+    sigaction(SIGINT, &earlier, NULL);
+    if (!has_answered) {
+        fputc('\n', stderr);
+        return false;
+    }
+    return strcasecmp(line, "y\n") == 0 || strcasecmp(line, "yes\n") == 0;
+}
+
+static enum fog_status confirm(const struct restore *restore, struct fog_error *error)
+{
+    /* Held open, so that no later draft can have its inode. */
+    const int held = open(restore->folder.restore_draft, O_PATH | O_CLOEXEC);
+    warn(restore);
+    const bool is_agreed = invocation_has(restore->invocation, OPTION_YES) || hear_yes();
+    struct stat about;
+    const bool is_ours = held >= 0 && fstat(held, &about) == 0 && about.st_nlink > 0;
+    if (held >= 0) {
+        close(held);
+    }
+    if (!is_ours) {
+        return error_fail(error, FOG_CONFLICT,
+                          "another restore began meanwhile, so this one was not made");
+    }
+    if (!is_agreed) {
+        unlink(restore->folder.restore_draft);
+        return error_fail(error, FOG_INVALID, "nothing was restored");
+    }
+    return FOG_OK;
+}
+
+static uint64_t epoch_of(const json_t *answer)
+{
+    const char *text = json_string_value(json_object_get(answer, "epoch"));
+    return text != NULL ? strtoull(text, NULL, 10) : 0;
+}
+
+static enum fog_status await_later_epoch(struct connection *connection, uint64_t epoch,
+                                         struct fog_error *error)
+{
+    const int64_t deadline_ms = connection_now_ms() + CONNECTION_PATIENCE_MS;
+    enum fog_status status = FOG_OK;
+    while (status == FOG_OK) {
+        json_t *answer = NULL;
+        status = connection_call(connection, "status", json_object(), &answer, error);
+        const bool is_back = epoch_of(answer) > epoch;
+        json_decref(answer);
+        if (is_back) {
+            return FOG_OK;
+        }
+        if (status == FOG_OK || status == FOG_UNAVAILABLE) {
+            status = connection_wait(connection, deadline_ms, error);
+        }
+    }
+    error_prefix(error, "fogd accepted the backup but is not back, so see its log: ");
+    return status;
+}
+
+static enum fog_status install_online(const struct restore *restore, struct fog_error *error)
+{
+    struct connection connection;
+    enum fog_status status = connection_open(&connection, restore->invocation, NULL, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    const char *by = restore->entry.by;
+    json_t *arguments = json_pack("{s:O, s:s*}", "file", json_object_get(restore->backup, "file"),
+                                  "by", by[0] != '\0' ? by : NULL);
+    json_t *answer = NULL;
+    status = connection_call(&connection, "restore", arguments, &answer, error);
+    if (status == FOG_OK) {
+        status = await_later_epoch(&connection, epoch_of(answer), error);
+    }
+    json_decref(answer);
+    connection_close(&connection);
+    return status;
+}
+
+static enum fog_status install_offline(struct restore *restore, struct fog_error *error)
+{
+    struct audit_entry *entry = &restore->entry;
+    entry->time_ms = connection_wall_ms();
+    text_copy(entry->detail, sizeof entry->detail, restore->invocation->operand);
+    text_make_printable(entry->detail);
+    const enum fog_status status = restore_accept(&restore->folder, NULL, 0, entry, error);
+    return status == FOG_OK ? restore_install(&restore->folder, entry->time_ms, error) : status;
+}
+
+static enum fog_status install(struct restore *restore, struct fog_error *error)
+{
+    const enum fog_status status =
+        restore->is_online ? install_online(restore, error) : install_offline(restore, error);
+    if (status != FOG_OK) {
+        unlink(restore->folder.restore_draft);
+        return status;
+    }
+    if (invocation_has(restore->invocation, OPTION_JSON)) {
+        json_object_set_new(restore->backup, "online", json_boolean(restore->is_online));
+        print_json(restore->backup);
+        return FOG_OK;
+    }
+    puts(restore->is_online ? "Restored, and fogd is serving again." : "Restored. Start fogd.");
+    if (restore->replaces_data) {
+        printf("What was there is kept as %s.before-restore.\n", restore->folder.database);
+    }
+    return FOG_OK;
+}
+
+enum fog_status command_restore(const struct invocation *invocation, struct fog_error *error)
+{
+    if (!invocation_has(invocation, OPTION_YES) && !isatty(STDIN_FILENO)) {
+        return error_fail(error, FOG_INVALID,
+                          "a restore loses all that is newer than the backup, and there is no "
+                          "terminal to ask on; pass --yes");
+    }
+    /* Both before any change of user. */
+    const int descriptor = open(invocation->operand, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return file_fail(error, "read", invocation->operand);
+    }
+    struct restore restore = {.invocation = invocation,
+                              .entry = {.address = "offline", .action = "restore"}};
+    snprintf(restore.entry.subject, sizeof restore.entry.subject, "uid:%u", getuid());
+    connection_name_person(restore.entry.by);
+
+    enum fog_status status = draft(&restore, descriptor, error);
+    close(descriptor);
+    if (status == FOG_OK) {
+        status = confirm(&restore, error);
+    }
+    if (status == FOG_OK) {
+        status = install(&restore, error);
+    }
+    json_decref(restore.backup);
+    return status;
+}
