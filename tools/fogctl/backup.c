@@ -154,14 +154,21 @@ static enum fog_status conclude(const struct invocation *invocation, const char 
     json_t *removed = json_array();
     enum fog_status status =
         json_object_set_new(backup, "removed", removed) == 0 ? FOG_OK : error_no_memory(error);
-    if (status == FOG_OK && invocation_has(invocation, OPTION_KEEP)) {
+    if (summary->problems > 0) {
+        fputs("fogctl: the database has damage, and so has the backup; run \"fogctl check\"\n",
+              stderr);
+    }
+    if (status == FOG_OK && invocation_has(invocation, OPTION_KEEP) && summary->problems > 0) {
+        status =
+            error_fail(error, FOG_DAMAGED, "no older backup was removed, since it may be needed");
+    } else if (status == FOG_OK && invocation_has(invocation, OPTION_KEEP)) {
         status = prune(invocation->operand, path, invocation->options[OPTION_KEEP].integer, removed,
                        error);
     }
     if (status == FOG_OK) {
         (invocation_has(invocation, OPTION_JSON) ? print_json : print_backup)(backup);
     } else {
-        error_prefix(error, "%s is written, but: ", path);
+        error_prefix(error, "%s is written, but ", path);
     }
     json_decref(backup);
     return status;

@@ -75,6 +75,9 @@ enum fog_status command_check(const struct invocation *invocation, struct fog_er
         return error->status;
     }
     const char *path = invocation->operand != NULL ? invocation->operand : folder.database;
+    if (local_refuse_folder(path, error) != FOG_OK) {
+        return error->status;
+    }
     struct check_totals totals;
     const enum fog_status status = check_file(invocation, path, &totals, error);
     if (status != FOG_OK || totals.problems == 0) {

@@ -1,6 +1,7 @@
 #include "fogctl/local.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "fogctl/connection.h"
@@ -27,6 +28,14 @@ enum fog_status local_find_folder(const struct invocation *invocation, struct fo
     return file_fail(error, "read", folder->database);
 }
 
+enum fog_status local_refuse_folder(const char *path, struct fog_error *error)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode)
+               ? error_fail(error, FOG_INVALID, "%s is a folder; name one of the files in it", path)
+               : FOG_OK;
+}
+
 json_t *local_describe_text(const char *text)
 {
     char printable[PATH_MAX];
@@ -37,7 +46,8 @@ json_t *local_describe_text(const char *text)
 
 json_t *local_describe_backup(const char *path, const struct backup_summary *summary)
 {
-    return json_pack("{s:o, s:s, s:I, s:I, s:I}", "file", local_describe_text(path), "realm",
+    return json_pack("{s:o, s:s, s:I, s:I, s:I, s:I}", "file", local_describe_text(path), "realm",
                      summary->realm, "taken_ms", (json_int_t)summary->taken_ms, "characters",
-                     (json_int_t)summary->characters, "bytes", (json_int_t)summary->bytes);
+                     (json_int_t)summary->characters, "bytes", (json_int_t)summary->bytes,
+                     "problems", (json_int_t)summary->problems);
 }

@@ -11,10 +11,13 @@
 FOG_MUST_USE enum fog_status local_find_folder(const struct invocation *invocation,
                                                struct folder *folder, struct fog_error *error);
 
+/* For a path that must be a file. */
+FOG_MUST_USE enum fog_status local_refuse_folder(const char *path, struct fog_error *error);
+
 /* A path or stored text as JSON can hold it, whatever its bytes. */
 json_t *local_describe_text(const char *text);
 
-/* `file`, `realm`, `taken_ms`, `characters` and `bytes`. */
+/* `file`, `realm`, `taken_ms`, `characters`, `bytes` and `problems`. */
 json_t *local_describe_backup(const char *path, const struct backup_summary *summary);
 
 #endif

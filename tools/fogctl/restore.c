@@ -67,8 +67,8 @@ static void warn(const struct restore *restore)
             print_cell(restore->backup, "taken_ms", STYLE_TIME).text);
     if (restore->replaces_data) {
         fprintf(stderr,
-                "It replaces the maps, awards and keys in %s.\n"
-                "Ground walked, awards made and keys rotated or revoked since then will be lost.\n",
+                "It replaces the data in %s.\n"
+                "All ground walked and all awards made since then will be lost.\n",
                 restore->folder.path);
     }
     if (restore->is_online) {
@@ -170,7 +170,7 @@ static enum fog_status install_offline(struct restore *restore, struct fog_error
 {
     struct audit_entry *entry = &restore->entry;
     entry->time_ms = connection_wall_ms();
-    text_copy(entry->detail, sizeof entry->detail, restore->invocation->operand);
+    snprintf(entry->detail, sizeof entry->detail, "from %s", restore->invocation->operand);
     text_make_printable(entry->detail);
     const enum fog_status status = restore_accept(&restore->folder, NULL, 0, entry, error);
     return status == FOG_OK ? restore_install(&restore->folder, entry->time_ms, error) : status;
@@ -198,13 +198,18 @@ static enum fog_status install(struct restore *restore, struct fog_error *error)
 
 enum fog_status command_restore(const struct invocation *invocation, struct fog_error *error)
 {
-    if (!invocation_has(invocation, OPTION_YES) && !isatty(STDIN_FILENO)) {
+    const bool is_piped = strcmp(invocation->operand, "-") == 0;
+    if (!invocation_has(invocation, OPTION_YES) && (is_piped || !isatty(STDIN_FILENO))) {
         return error_fail(error, FOG_INVALID,
                           "a restore loses all that is newer than the backup, and there is no "
                           "terminal to ask on; pass --yes");
     }
+    if (local_refuse_folder(invocation->operand, error) != FOG_OK) {
+        return error->status;
+    }
     /* Both before any change of user. */
-    const int descriptor = open(invocation->operand, O_RDONLY | O_CLOEXEC);
+    const int descriptor =
+        is_piped ? dup(STDIN_FILENO) : open(invocation->operand, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         return file_fail(error, "read", invocation->operand);
     }
