@@ -29,7 +29,7 @@ struct trust {
 };
 
 enum {
-    STATUS_COUNT = FOG_IO + 1
+    STATUS_COUNT = FOG_TOO_FAR + 1
 };
 
 /* Running totals. They outlive a hub. */

@@ -54,6 +54,7 @@ const char *error_status_name(enum fog_status status)
         [FOG_CONFLICT] = "conflict",
         [FOG_NO_MEMORY] = "no_memory",
         [FOG_IO] = "io",
+        [FOG_TOO_FAR] = "too_far",
     };
     return (size_t)status < COUNT_OF(names) ? names[status] : "unknown";
 }

@@ -21,6 +21,7 @@ enum fog_status {
     FOG_CONFLICT = 15,      /* At odds with what is already there. */
     FOG_NO_MEMORY = 16,
     FOG_IO = 17,
+    FOG_TOO_FAR = 18, /* A player moved farther than its top speed allows. */
 };
 
 struct fog_error {

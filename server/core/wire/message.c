@@ -6,7 +6,8 @@
 #include "base/array.h"
 #include "base/limits.h"
 
-static_assert((int)FOG_IO == (int)FOG__STATUS__IO, "statuses travel as their own numbers");
+static_assert((int)FOG_TOO_FAR == (int)FOG__STATUS__TOO_FAR,
+              "statuses travel as their own numbers");
 
 enum {
     ALIGNMENT_BYTES = 8,       /* No field is wider. */
