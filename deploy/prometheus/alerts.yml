@@ -76,7 +76,8 @@ groups:
       - alert: FogdBackupOld
         expr: >-
           time() - fogd_last_backup_timestamp_seconds > 26 * 3600
-          and time() - process_start_time_seconds > 26 * 3600
+          and (fogd_last_backup_timestamp_seconds > 0
+          or time() - process_start_time_seconds > 26 * 3600)
         labels: {severity: warning}
         annotations:
           summary: fogd {{ $labels.instance }} has had no backup for over 26 hours

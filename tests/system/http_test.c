@@ -131,9 +131,11 @@ START_TEST(while_recovering_it_is_alive_and_measured_but_not_ready)
     peer_report(source, "land", 0, &(struct peer_sample){.character = 2, .x = 9, .z = 9}, 1);
 
     WAIT_UNTIL(strstr(CURL(http, "/readyz", "-i"), "HTTP/1.1 503") != NULL);
+    ASSERT_CONTAINS(CURL(http, "/readyz", NULL), "journal");
     ck_assert_str_eq(CURL(http, "/healthz", "--fail"), "ok\n");
     const char *scrape = http_scrape(http);
     ASSERT_METRIC(scrape, "fogd_ready", 0);
+    ASSERT_METRIC(scrape, "fogd_recoveries_total", 1);
     ASSERT_METRIC(scrape, "fogd_samples_total", 2);
     ck_assert_ptr_null(strstr(scrape, "fogd_cache_bytes"));
 
