@@ -32,8 +32,8 @@ static void print_report(const json_t *findings, const struct check_totals *tota
         {"FLOOR", "floor", STYLE_NUMBER},         {"SET ASIDE", "set_aside", STYLE_TEXT},
         {"PROBLEM", "problem", STYLE_TEXT},       {0},
     };
-    printf("Checked %" PRId64 " character%s, %" PRId64 " map%s, %" PRId64 " award%s and %" PRId64
-           " journal row%s.\n",
+    printf("Checked %" PRId64 " saved character%s, %" PRId64 " map%s, %" PRId64
+           " award%s and %" PRId64 " journal row%s.\n",
            totals->characters, plural((uint64_t)totals->characters), totals->maps,
            plural((uint64_t)totals->maps), totals->awards, plural((uint64_t)totals->awards),
            totals->journal_rows, plural((uint64_t)totals->journal_rows));
@@ -83,11 +83,11 @@ enum fog_status command_check(const struct invocation *invocation, struct fog_er
     if (status != FOG_OK || totals.problems == 0) {
         return status;
     }
-    return error_fail(error, FOG_DAMAGED, "%s has %" PRId64 " problem%s; %s", path, totals.problems,
-                      plural((uint64_t)totals.problems),
-                      invocation->operand != NULL
-                          ? "use another backup if you have one"
-                          : "fogd sets a damaged map aside when it next loads the character, as "
-                            "\"fogctl show ID\" makes it; for anything else, or to get the ground "
-                            "back, use \"fogctl restore\"");
+    return error_fail(
+        error, FOG_DAMAGED, "%s has %" PRId64 " problem%s; %s", path, totals.problems,
+        plural((uint64_t)totals.problems),
+        invocation->operand != NULL
+            ? "use another backup if you have one"
+            : "fogd sets a map's damage aside when it next loads the map, as \"fogctl at\" makes "
+              "it do; for anything else, or to get the ground back, use \"fogctl restore\"");
 }

@@ -4,6 +4,7 @@
  */
 #include <fcntl.h>
 #include <grp.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,10 @@
 #include "fogctl/local.h"
 #include "fogctl/print.h"
 #include "formats/file.h"
+
+enum {
+    RETRY_MS = 50
+};
 
 struct restore {
     const struct invocation *invocation;
@@ -125,44 +130,41 @@ static uint64_t epoch_of(const json_t *answer)
     return text != NULL ? strtoull(text, NULL, 10) : 0;
 }
 
-static enum fog_status await_later_epoch(struct connection *connection, uint64_t epoch,
+/* Each try is a new client, since the backup may bring another realm and other keys. */
+static enum fog_status await_later_epoch(const struct invocation *invocation, uint64_t epoch,
                                          struct fog_error *error)
 {
     const int64_t deadline_ms = connection_now_ms() + CONNECTION_PATIENCE_MS;
-    enum fog_status status = FOG_OK;
-    while (status == FOG_OK) {
+    enum fog_status status;
+    do {
         json_t *answer = NULL;
-        status = connection_call(connection, "status", json_object(), &answer, error);
+        status = connection_call_once(invocation, "status", json_object(), &answer, error);
         const bool is_back = epoch_of(answer) > epoch;
         json_decref(answer);
         if (is_back) {
             return FOG_OK;
         }
-        if (status == FOG_OK || status == FOG_UNAVAILABLE) {
-            status = connection_wait(connection, deadline_ms, error);
+        if (status == FOG_OK) {
+            status = error_fail(error, FOG_UNAVAILABLE, "it still serves the old data");
         }
-    }
+        poll(NULL, 0, RETRY_MS);
+    } while (status == FOG_UNAVAILABLE && connection_now_ms() < deadline_ms);
     error_prefix(error, "fogd accepted the backup but is not back, so see its log: ");
     return status;
 }
 
 static enum fog_status install_online(const struct restore *restore, struct fog_error *error)
 {
-    struct connection connection;
-    enum fog_status status = connection_open(&connection, restore->invocation, NULL, error);
-    if (status != FOG_OK) {
-        return status;
-    }
     const char *by = restore->entry.by;
     json_t *arguments = json_pack("{s:O, s:s*}", "file", json_object_get(restore->backup, "file"),
                                   "by", by[0] != '\0' ? by : NULL);
     json_t *answer = NULL;
-    status = connection_call(&connection, "restore", arguments, &answer, error);
+    enum fog_status status =
+        connection_call_once(restore->invocation, "restore", arguments, &answer, error);
     if (status == FOG_OK) {
-        status = await_later_epoch(&connection, epoch_of(answer), error);
+        status = await_later_epoch(restore->invocation, epoch_of(answer), error);
     }
     json_decref(answer);
-    connection_close(&connection);
     return status;
 }
 
