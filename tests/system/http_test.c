@@ -77,7 +77,8 @@ END_TEST
 
 START_TEST(metrics_follow_what_peers_do)
 {
-    struct test_daemon daemon = daemon_start("[server]\nmax_peers = 1\ncache_size = 8 MiB\n" SCENE);
+    struct test_daemon daemon =
+        daemon_start("[server]\nmax_peers = 1\ncache_size = 8 MiB\n" SCENE "award_area = 100\n");
     const char *http = http_address(&daemon);
     struct peer *source = peer_open(&daemon, peer_token(&daemon, "source", NULL), "zone");
     peer_step(source, "land", sample);
@@ -103,7 +104,8 @@ START_TEST(metrics_follow_what_peers_do)
         "fogd_journal_age_seconds",  "fogd_cache_bytes",
         "fogd_database_bytes",       "fogd_commit_duration_seconds_sum",
         "fogd_disk_free_bytes",      "process_resident_memory_bytes",
-        "process_cpu_seconds_total", "process_start_time_seconds"};
+        "process_cpu_seconds_total", "process_start_time_seconds",
+        "fogd_awards_total"};
     for (size_t i = 0; i < COUNT_OF(positive); i++) {
         ck_assert_msg(http_metric(scrape, positive[i]) > 0, "%s is 0", positive[i]);
     }
