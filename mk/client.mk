@@ -4,7 +4,11 @@ LIBFOG_SONAME := libfog.so.0
 LIBFOG_LIBS = $(shell pkg-config --libs libsodium libprotobuf-c zlib) -lm -pthread
 EXAMPLES := $(patsubst tools/client/c/%.c,$(BUILD)/%,$(wildcard tools/client/c/examples/*.c))
 
-programs: $(BUILD)/libfog.so $(BUILD)/libfog.a $(EXAMPLES)
+# The core is the client without its socket driver, for an engine that has sockets of its own.
+CLIENT_DRIVER_SOURCES := $(addprefix tools/client/c/,blocking.c endpoint.c socket.c)
+CLIENT_CORE_SOURCES := $(filter-out $(CLIENT_DRIVER_SOURCES),$(wildcard tools/client/c/*.c))
+
+programs: $(BUILD)/libfog.so $(BUILD)/libfog-core.so $(BUILD)/libfog.a $(EXAMPLES)
 
 $(BUILD)/obj/core.a: $(CORE_OBJECTS)
 	$(call say,AR) rm -f $@; $(AR) qcs $@ $^
@@ -24,6 +28,10 @@ $(BUILD)/$(LIBFOG_SONAME): $(BUILD)/obj/libfog.o
 
 $(BUILD)/libfog.so: $(BUILD)/$(LIBFOG_SONAME)
 	$(call say,LINK) ln -sf $(LIBFOG_SONAME) $@
+
+$(BUILD)/libfog-core.so: $(call objects,$(CLIENT_CORE_SOURCES)) $(BUILD)/obj/core.a
+	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,--as-needed \
+		-o $@ $^ $(LIBFOG_LIBS)
 
 # Built as a game would be: with the public header and the shared library, and nothing else.
 $(BUILD)/examples/%: tools/client/c/examples/%.c $(BUILD)/include/fog.h $(BUILD)/libfog.so

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <sodium.h>
 
 #include "client/c/mirror.h"
@@ -266,7 +267,73 @@ START_TEST(a_pinned_key_admits_its_successor_and_no_other)
 }
 END_TEST
 
-TEST_MAIN(a_map_shows_the_lesser_fog_of_its_planes,
+START_TEST(local_reveals_are_shown_survive_updates_and_can_be_dropped)
+{
+    struct fog_error error;
+    struct realm realm = realm_create();
+    struct fog_map *map = lone_map(&realm);
+    const struct fog_map_info *info = fog_map_get_info(map);
+    ASSERT_FAILS(fog_map_reveal_all(map, &error), FOG_UNAVAILABLE, "first snapshot");
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 1, .fog = 55), FOG_OK);
+    ASSERT_FAILS(fog_map_reveal(map, NAN, 0, 1, &error), FOG_INVALID, "finite");
+    ASSERT_OK(fog_map_reveal(map, 50, 80, 10, &error));
+    const uint64_t disc = info->coverage - 200 * 256;
+    ck_assert(disc > 0 && info->signed_coverage == 200 * 256);
+
+    ck_assert_int_eq(APPLY(.epoch = 1, .revision = 2, .base_revision = 1, .tile = 1), FOG_OK);
+    ck_assert_uint_eq(info->coverage, 455 * 256 + disc);
+    ck_assert(fog_map_is_discovered(map, 50, 80) && fog_map_is_discovered(map, 30, 21));
+    fog_map_clear_dirty(map);
+    ASSERT_OK(fog_map_reveal(map, 50, 80, 5, &error));
+    ck_assert(!fog_map_dirty(map, NULL));
+
+    fog_map_drop_reveals(map);
+    struct fog_rect dirty;
+    ck_assert(fog_map_dirty(map, &dirty) && dirty.x == 25 && dirty.width == 11);
+    ck_assert(!fog_map_is_discovered(map, 50, 80) && info->coverage == 455 * 256);
+    ASSERT_OK(fog_map_reveal_all(map, &error));
+    ck_assert(info->explored_fraction == 1 && info->walked_coverage == 455 * 256);
+    ck_assert_int_eq(APPLY(.epoch = 2, .revision = 1, .fog = 55), FOG_OK);
+    ck_assert_uint_eq(info->coverage, 200 * 256);
+    fog_map_destroy(map);
+}
+END_TEST
+
+START_TEST(a_plain_map_gives_back_its_cells_and_takes_no_snapshot)
+{
+    struct fog_error error;
+    struct realm realm = realm_create();
+    struct random random = {5};
+    for (int round = 0; round < 40; round++) {
+        const struct fog_rect all = {0, 0, 1 + random_below(&random, 70),
+                                     1 + random_below(&random, 70)};
+        const struct fog_geometry geometry = {-5, 9, (float)all.width * 2, (float)all.depth * 2, 2};
+        const size_t count = (size_t)all.width * all.depth;
+        uint8_t cells[2][70 * 70];
+        uint64_t coverage = 0;
+        for (size_t i = 0; i < count; i++) {
+            cells[0][i] = (uint8_t)random_below(&random, 256);
+            coverage += 255U - cells[0][i];
+        }
+        struct fog_map *map;
+        ASSERT_FAILS(fog_map_create_plain(&geometry, cells[0], count - 1, &map, &error),
+                     FOG_INVALID, "do not fit");
+        ASSERT_OK(fog_map_create_plain(&geometry, cells[0], count, &map, &error));
+        ASSERT_OK(fog_map_reveal_all(map, &error));
+        fog_map_drop_reveals(map);
+        ASSERT_OK(fog_map_copy_cells(map, &all, cells[1], all.width, &error));
+        ck_assert_mem_eq(cells[0], cells[1], count);
+        ck_assert_uint_eq(fog_map_get_info(map)->coverage, coverage);
+        ck_assert_uint_eq(fog_map_get_info(map)->signed_coverage, 0);
+        ck_assert_int_eq(APPLY(.epoch = 1, .revision = 1), FOG_BAD_SIGNATURE);
+        fog_map_destroy(map);
+    }
+}
+END_TEST
+
+TEST_MAIN(local_reveals_are_shown_survive_updates_and_can_be_dropped,
+          a_plain_map_gives_back_its_cells_and_takes_no_snapshot,
+          a_map_shows_the_lesser_fog_of_its_planes,
           an_update_dirties_its_cells_and_a_new_epoch_replaces_everything,
           whatever_is_forged_foreign_old_or_gapped_changes_nothing,
           a_lone_map_can_be_told_of_an_endorsed_key, sparse_verification_skips_only_updates,

@@ -43,19 +43,20 @@ static bool add_pages(struct backlog *backlog, size_t reports)
     return true;
 }
 
-static void fill_page(struct backlog_page *page, uint16_t subject, uint64_t instance,
+static void fill_page(struct backlog_page *page, struct report_head head,
                       const struct fog_sample *samples, size_t count, uint64_t first_report)
 {
     for (size_t i = 0, at = page->end; i < count; i++, at++) {
         page->report[at] = first_report + i;
-        page->instance[at] = instance;
+        page->instance[at] = head.instance;
         page->character[at] = samples[i].character;
         page->time_ms[at] = samples[i].time_ms;
         page->x[at] = samples[i].x;
         page->y[at] = samples[i].y;
         page->z[at] = samples[i].z;
         page->radius[at] = samples[i].radius;
-        page->subject[at] = subject;
+        page->scene[at] = head.scene;
+        page->kind[at] = (uint8_t)head.kind;
         /* Saturating leaves a wild value for the daemon to refuse; truncating might hide it. */
         page->flags[at] = (uint8_t)MIN_OF(samples[i].flags, (uint32_t)UINT8_MAX);
         page->follows_dropped[at] = false;
@@ -63,7 +64,7 @@ static void fill_page(struct backlog_page *page, uint16_t subject, uint64_t inst
     page->end += count;
 }
 
-enum fog_status backlog_append(struct backlog *backlog, uint16_t subject, uint64_t instance,
+enum fog_status backlog_append(struct backlog *backlog, struct report_head head,
                                const struct fog_sample *samples, size_t count,
                                uint64_t first_report)
 {
@@ -79,7 +80,7 @@ enum fog_status backlog_append(struct backlog *backlog, uint16_t subject, uint64
     for (size_t done = 0; done < count; link = link->next) {
         struct backlog_page *page = CONTAINER_OF(link, struct backlog_page, link);
         const size_t part = MIN_OF(count - done, BACKLOG_PAGE_REPORTS - page->end);
-        fill_page(page, subject, instance, samples + done, part, first_report + done);
+        fill_page(page, head, samples + done, part, first_report + done);
         done += part;
     }
     backlog->count += count;
@@ -132,7 +133,8 @@ static void copy_report(struct backlog_place to, struct backlog_place from)
     to.page->y[to.at] = from.page->y[from.at];
     to.page->z[to.at] = from.page->z[from.at];
     to.page->radius[to.at] = from.page->radius[from.at];
-    to.page->subject[to.at] = from.page->subject[from.at];
+    to.page->scene[to.at] = from.page->scene[from.at];
+    to.page->kind[to.at] = from.page->kind[from.at];
     to.page->flags[to.at] = from.page->flags[from.at];
     to.page->follows_dropped[to.at] = from.page->follows_dropped[from.at];
 }
@@ -142,7 +144,7 @@ static void compact_page(struct backlog *backlog, struct backlog_place *to,
                          struct backlog_place from)
 {
     for (; from.at < from.page->end; from.at++) {
-        if (from.page->subject[from.at] == SUBJECT_DROPPED) {
+        if (from.page->kind[from.at] == REPORT_DROPPED) {
             backlog->count--;
             continue;
         }

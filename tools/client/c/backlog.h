@@ -15,11 +15,22 @@ enum {
     BACKLOG_PAGE_REPORTS = 1024,
 };
 
-/* A report's subject is the index of a sample's scene, or one of these. */
-enum {
-    SUBJECT_DROPPED = UINT16_MAX - 2, /* Only between thinning and backlog_compact. */
-    SUBJECT_LEAVE,
-    SUBJECT_CLOSE,
+/* A command keeps its life in `time_ms`, and its distance or speed in `radius`. */
+enum report_kind {
+    REPORT_SAMPLE,
+    REPORT_DROPPED, /* Only between thinning and backlog_compact. */
+    REPORT_LEAVE,
+    REPORT_TELEPORT,
+    REPORT_BLINK,
+    REPORT_SET_SPEED,
+    REPORT_CLOSE,
+};
+
+/* What the reports of one append share. */
+struct report_head {
+    enum report_kind kind;
+    uint16_t scene; /* An index into the stream's names. */
+    uint64_t instance;
 };
 
 struct backlog_page {
@@ -34,7 +45,8 @@ struct backlog_page {
     float y[BACKLOG_PAGE_REPORTS];
     float z[BACKLOG_PAGE_REPORTS];
     float radius[BACKLOG_PAGE_REPORTS];
-    uint16_t subject[BACKLOG_PAGE_REPORTS];
+    uint16_t scene[BACKLOG_PAGE_REPORTS];
+    uint8_t kind[BACKLOG_PAGE_REPORTS];
     uint8_t flags[BACKLOG_PAGE_REPORTS];
     bool follows_dropped[BACKLOG_PAGE_REPORTS]; /* Its character's run was thinned just before. */
 };
@@ -52,9 +64,9 @@ struct backlog_place {
 void backlog_init(struct backlog *backlog);
 
 /* All or nothing. The samples become the reports from `first_report` on. */
-FOG_MUST_USE enum fog_status backlog_append(struct backlog *backlog, uint16_t subject,
-                                            uint64_t instance, const struct fog_sample *samples,
-                                            size_t count, uint64_t first_report);
+FOG_MUST_USE enum fog_status backlog_append(struct backlog *backlog, struct report_head head,
+                                            const struct fog_sample *samples, size_t count,
+                                            uint64_t first_report);
 
 /* Forgets the oldest `count`. */
 void backlog_drop(struct backlog *backlog, size_t count);

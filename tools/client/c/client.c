@@ -103,19 +103,50 @@ enum fog_status client_check_running(const struct fog_client *client, struct fog
                : error_fail(error, failure->status, "%s", failure->message);
 }
 
+static enum fog_status report(struct fog_client *client, enum report_kind kind, const char *scene,
+                              uint64_t instance, const struct fog_sample *samples, size_t count,
+                              struct fog_error *error)
+{
+    const enum fog_status status = client_check_running(client, error);
+    return status != FOG_OK ? status
+                            : client_stream_report(&client->stream, kind, scene, instance, samples,
+                                                   count, error);
+}
+
 enum fog_status fog_report(struct fog_client *client, const char *scene, uint64_t instance,
                            const struct fog_sample *samples, size_t count, struct fog_error *error)
 {
-    const enum fog_status status = client_check_running(client, error);
-    return status != FOG_OK
-               ? status
-               : client_stream_report(&client->stream, scene, instance, samples, count, error);
+    return report(client, REPORT_SAMPLE, scene, instance, samples, count, error);
 }
 
 enum fog_status fog_leave(struct fog_client *client, int64_t character, struct fog_error *error)
 {
-    const enum fog_status status = client_check_running(client, error);
-    return status != FOG_OK ? status : client_stream_leave(&client->stream, character, error);
+    const struct fog_sample who = {.character = character};
+    return report(client, REPORT_LEAVE, NULL, 0, &who, 1, error);
+}
+
+enum fog_status fog_teleport(struct fog_client *client, int64_t character,
+                             const struct fog_position *to, uint32_t life_ms,
+                             struct fog_error *error)
+{
+    const struct fog_sample grant = {
+        .character = character, .time_ms = life_ms, .x = to->x, .y = to->y, .z = to->z};
+    return report(client, REPORT_TELEPORT, to->scene, to->instance, &grant, 1, error);
+}
+
+enum fog_status fog_blink(struct fog_client *client, int64_t character, float distance,
+                          uint32_t life_ms, struct fog_error *error)
+{
+    const struct fog_sample grant = {
+        .character = character, .time_ms = life_ms, .radius = distance};
+    return report(client, REPORT_BLINK, NULL, 0, &grant, 1, error);
+}
+
+enum fog_status fog_set_speed(struct fog_client *client, int64_t character, float speed,
+                              uint32_t life_ms, struct fog_error *error)
+{
+    const struct fog_sample grant = {.character = character, .time_ms = life_ms, .radius = speed};
+    return report(client, REPORT_SET_SPEED, NULL, 0, &grant, 1, error);
 }
 
 enum fog_status fog_close_stream(struct fog_client *client, struct fog_error *error)

@@ -26,13 +26,14 @@ static size_t write_batch(const struct client_stream *stream, struct backlog_pla
     struct backlog_page *page = first.page;
     const size_t at = first.at;
     size_t count = 1;
-    while (at + count < page->end && page->subject[at + count] == page->subject[at] &&
+    while (at + count < page->end && page->kind[at + count] == REPORT_SAMPLE &&
+           page->scene[at + count] == page->scene[at] &&
            page->instance[at + count] == page->instance[at]) {
         count++;
     }
     Fog__Samples samples = FOG__SAMPLES__INIT;
     samples.first_number = number;
-    samples.scene = stream->scenes.items[page->subject[at]];
+    samples.scene = stream->scenes.items[page->scene[at]];
     samples.instance = page->instance[at];
     samples.n_character = samples.n_time_ms = samples.n_x = samples.n_z = count;
     samples.character = &page->character[at];
@@ -49,17 +50,48 @@ static size_t write_batch(const struct client_stream *stream, struct backlog_pla
     return count;
 }
 
-static void write_command(struct backlog_place place, uint64_t number, struct buffer *out)
+static void write_command(const struct client_stream *stream, struct backlog_place place,
+                          uint64_t number, struct buffer *out)
 {
-    Fog__Leave leave = FOG__LEAVE__INIT;
+    const struct backlog_page *page = place.page;
+    const size_t at = place.at;
+    const int64_t character = page->character[at];
+    const uint32_t life_ms = (uint32_t)page->time_ms[at];
+    Fog__Position to = {PROTOBUF_C_MESSAGE_INIT(&fog__position__descriptor),
+                        NULL,
+                        page->instance[at],
+                        page->x[at],
+                        page->y[at],
+                        page->z[at]};
+    Fog__Leave leave = {PROTOBUF_C_MESSAGE_INIT(&fog__leave__descriptor), character};
+    Fog__Teleport teleport = {PROTOBUF_C_MESSAGE_INIT(&fog__teleport__descriptor), character, &to,
+                              life_ms};
+    Fog__Blink blink = {PROTOBUF_C_MESSAGE_INIT(&fog__blink__descriptor), character,
+                        page->radius[at], life_ms};
+    Fog__SetSpeed set_speed = {PROTOBUF_C_MESSAGE_INIT(&fog__set_speed__descriptor), character,
+                               page->radius[at], life_ms};
     Fog__CloseStream close_stream = FOG__CLOSE_STREAM__INIT;
     Fog__Command command = FOG__COMMAND__INIT;
     command.number = number;
-    if (place.page->subject[place.at] == SUBJECT_LEAVE) {
-        leave.character = place.page->character[place.at];
+    switch (page->kind[at]) {
+    case REPORT_LEAVE:
         command.action_case = FOG__COMMAND__ACTION_LEAVE;
         command.leave = &leave;
-    } else {
+        break;
+    case REPORT_TELEPORT:
+        to.scene = stream->scenes.items[page->scene[at]];
+        command.action_case = FOG__COMMAND__ACTION_TELEPORT;
+        command.teleport = &teleport;
+        break;
+    case REPORT_BLINK:
+        command.action_case = FOG__COMMAND__ACTION_BLINK;
+        command.blink = &blink;
+        break;
+    case REPORT_SET_SPEED:
+        command.action_case = FOG__COMMAND__ACTION_SET_SPEED;
+        command.set_speed = &set_speed;
+        break;
+    default:
         command.action_case = FOG__COMMAND__ACTION_CLOSE_STREAM;
         command.close_stream = &close_stream;
     }
@@ -74,15 +106,15 @@ void client_stream_write(struct client_stream *stream, struct buffer *out, size_
     struct backlog_place place = backlog_seek(&stream->backlog, stream->sent);
     while (place.page != NULL && !out->failed && out->size < enough_bytes &&
            stream->sent < WINDOW_REPORTS) {
-        const uint16_t subject = place.page->subject[place.at];
+        const enum report_kind kind = place.page->kind[place.at];
         const uint64_t number = stream->settled_number + stream->sent + 1;
         size_t count = 1;
-        if (subject == SUBJECT_CLOSE && stream->sent > 0) {
+        if (kind == REPORT_CLOSE && stream->sent > 0) {
             /* A closed stream answers "expired", which must not leave other reports in doubt. */
             break;
         }
-        if (subject == SUBJECT_CLOSE || subject == SUBJECT_LEAVE) {
-            write_command(place, number, out);
+        if (kind != REPORT_SAMPLE) {
+            write_command(stream, place, number, out);
         } else {
             count = write_batch(stream, place, number, out);
         }
@@ -160,7 +192,14 @@ void client_stream_refuse(struct client_stream *stream, const Fog__Refusal *refu
         const struct backlog_place first = backlog_seek(&stream->backlog, (size_t)index);
         event.report = first.page->report[first.at];
         event.character = first.page->character[first.at];
-        event.time_ms = first.page->time_ms[first.at];
+        event.time_ms =
+            first.page->kind[first.at] == REPORT_SAMPLE ? first.page->time_ms[first.at] : 0;
+    }
+    const Fog__Position *held = refusal->position;
+    struct fog_position position;
+    if (held != NULL) {
+        position = (struct fog_position){held->scene, held->instance, held->x, held->y, held->z};
+        event.position = &position;
     }
     struct fog_error error;
     message_to_error(refusal->error, &error);

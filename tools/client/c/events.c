@@ -15,6 +15,7 @@ struct waiting_event {
     size_t bytes;
     struct fog_event event;
     struct fog_award award;
+    struct fog_position position;
     char storage[];
 };
 
@@ -48,9 +49,11 @@ bool client_events_push(struct client_events *events, struct fog_event event,
     event.message = error == NULL ? "" : error->message;
     event.text = event.text == NULL ? "" : event.text;
     struct fog_award award = event.award == NULL ? (struct fog_award){0} : *event.award;
-    const char **const texts[] = {&event.message, &event.text, &award.id,
+    struct fog_position position =
+        event.position == NULL ? (struct fog_position){.scene = ""} : *event.position;
+    const char **const texts[] = {&event.message, &event.text, &position.scene, &award.id,
                                   &award.cursor,  &award.kind, &award.scene};
-    const size_t text_count = event.award == NULL ? 2 : COUNT_OF(texts);
+    const size_t text_count = event.award == NULL ? 3 : COUNT_OF(texts);
 
     size_t bytes = sizeof(struct waiting_event) + event.size;
     for (size_t i = 0; i < text_count; i++) {
@@ -63,10 +66,12 @@ bool client_events_push(struct client_events *events, struct fog_event event,
     char *rest = keep_texts(waiting->storage, texts, text_count);
     event.data = event.size == 0 ? NULL : memcpy(rest, event.data, event.size);
     event.award = event.award == NULL ? NULL : &waiting->award;
+    event.position = event.position == NULL ? NULL : &waiting->position;
     waiting->link = (struct link){0};
     waiting->bytes = bytes;
     waiting->event = event;
     waiting->award = award;
+    waiting->position = position;
     list_append(&events->waiting, &waiting->link);
     events->waiting_bytes += bytes;
     return true;

@@ -147,6 +147,33 @@ FOG_API enum fog_status fog_leave(struct fog_client *client, int64_t character,
 /* Nothing more will be reported. Maps, calls and the ledger carry on. */
 FOG_API enum fog_status fog_close_stream(struct fog_client *client, struct fog_error *error);
 
+/* ---- A source's word on players who report for themselves. These queue like fog_leave. */
+
+struct fog_position {
+    const char *scene;
+    uint64_t instance;
+    float x;
+    float y;
+    float z;
+};
+
+/* Lets the player jump to this place, once. The offer stands for `life_ms`, or 30 s if that is 0.
+ */
+FOG_API enum fog_status fog_teleport(struct fog_client *client, int64_t character,
+                                     const struct fog_position *to, uint32_t life_ms,
+                                     struct fog_error *error);
+
+/* Lets the player jump `distance` metres in any direction, once. `life_ms` is as above. */
+FOG_API enum fog_status fog_blink(struct fog_client *client, int64_t character, float distance,
+                                  uint32_t life_ms, struct fog_error *error);
+
+/*
+ * Overrides the token's top speed, in metres a second: 0 roots the player, and below 0 ends the
+ * override. So does the passing of `life_ms`, unless that is 0.
+ */
+FOG_API enum fog_status fog_set_speed(struct fog_client *client, int64_t character, float speed,
+                                      uint32_t life_ms, struct fog_error *error);
+
 /* ---- Maps */
 
 enum fog_map_flag {
@@ -188,9 +215,10 @@ struct fog_map_info {
     uint64_t revision;
     int64_t time_ms;        /* When the latest snapshot was taken, on the daemon's clock. */
     int64_t sample_time_ms; /* Of the last sample that changed the map, or 0. */
-    uint64_t coverage;      /* The sum of 255 - fog. */
+    uint64_t coverage;      /* The sum of 255 - fog, as shown: local reveals count. */
     uint64_t walked_coverage;
-    double explored_fraction;
+    double explored_fraction; /* Of `coverage`. */
+    uint64_t signed_coverage; /* Walked or given, without what is only drawn. */
 };
 
 /* In cells. Empty when its width is 0. */
@@ -246,6 +274,35 @@ FOG_API enum fog_status fog_map_copy_cells(const struct fog_map *map, const stru
 /* Whether any cell has changed since fog_map_clear_dirty, and if `rect` is not NULL, where. */
 FOG_API bool fog_map_dirty(const struct fog_map *map, struct fog_rect *rect);
 FOG_API void fog_map_clear_dirty(struct fog_map *map);
+
+/* ---- Ground that is only drawn. It is never sent, and earns nothing. */
+
+struct fog_geometry {
+    float min_x;
+    float min_z;
+    float width;
+    float depth;
+    float cell_size; /* Raised to at least 0.5. */
+};
+
+/*
+ * A map with no keys, which therefore takes no snapshots. `cells` is NULL for all fog, or else
+ * exactly cells_x by cells_z bytes, from the least z. Free it with fog_map_destroy.
+ */
+FOG_API enum fog_status fog_map_create_plain(const struct fog_geometry *geometry,
+                                             const uint8_t *cells, size_t count,
+                                             struct fog_map **map, struct fog_error *error);
+
+/*
+ * Lifts the fog from a disc, or from everything, on any map. It stays lifted through snapshots
+ * until a new epoch replaces the map. FOG_UNAVAILABLE before the first snapshot.
+ */
+FOG_API enum fog_status fog_map_reveal(struct fog_map *map, float x, float z, float radius,
+                                       struct fog_error *error);
+FOG_API enum fog_status fog_map_reveal_all(struct fog_map *map, struct fog_error *error);
+
+/* Takes back what those two lifted, and dirties it. */
+FOG_API void fog_map_drop_reveals(struct fog_map *map);
 
 /* ---- The ledger and calls */
 
@@ -310,6 +367,8 @@ struct fog_event {
     int64_t time_ms;
     uint32_t call;
     bool is_update;
+    /* When a refusal is FOG_TOO_FAR: where the daemon has the player. Otherwise NULL. */
+    const struct fog_position *position;
 };
 
 /*

@@ -6,11 +6,6 @@
 #include "client/c/mirror.h"
 #include "client/c/options.h"
 
-struct lone_map {
-    struct fog_map map;
-    struct trusted_keys trusted;
-};
-
 enum fog_status fog_map_create(const struct fog_map_options *options, struct fog_map **map,
                                struct fog_error *error)
 {
@@ -84,6 +79,9 @@ static uint8_t fog_at(const struct fog_map *map, float x, float z)
     if (!geometry_find_cell(&map->ground->geometry, x, z, &cell)) {
         return CELL_EXPLORED;
     }
+    if (map->ground->drawn != NULL) {
+        return grid_cell(map->ground->drawn, cell);
+    }
     const uint8_t walked = grid_cell(map->ground->planes[PLANE_WALKED], cell);
     const uint8_t given = grid_cell(map->ground->planes[PLANE_GIVEN], cell);
     return MIN_OF(walked, given);
@@ -130,9 +128,12 @@ enum fog_status fog_map_copy_cells(const struct fog_map *map, const struct fog_r
     for (size_t row = 0; row < rect->depth; row++) {
         memset(cells + row * stride, CELL_UNEXPLORED, rect->width);
     }
-    for (size_t i = 0; i < PLANE_COUNT; i++) {
-        const struct cell_rect part = {rect->x, rect->z, rect->width, rect->depth};
-        grid_overlay(map->ground->planes[i], part, cells, stride);
+    const struct cell_rect part = {rect->x, rect->z, rect->width, rect->depth};
+    if (map->ground->drawn != NULL) {
+        grid_overlay(map->ground->drawn, part, cells, stride);
+    } else {
+        grid_overlay(map->ground->planes[PLANE_WALKED], part, cells, stride);
+        grid_overlay(map->ground->planes[PLANE_GIVEN], part, cells, stride);
     }
     return FOG_OK;
 }

@@ -22,12 +22,12 @@ enum fog_status mirror_init(struct fog_map *map, const struct fog_map_options *o
 
 static void ground_destroy(struct mirror_ground *ground)
 {
-    for (size_t i = 0; ground != NULL && i < PLANE_COUNT; i++) {
-        if (ground->planes[i] != NULL) {
-            grid_destroy(ground->planes[i]);
-        }
+    if (ground != NULL) {
+        grid_destroy(ground->planes[PLANE_WALKED]);
+        grid_destroy(ground->planes[PLANE_GIVEN]);
+        grid_destroy(ground->drawn);
+        free(ground);
     }
-    free(ground);
 }
 
 void mirror_free(struct fog_map *map)
@@ -94,7 +94,7 @@ static enum fog_status check_version(const struct fog_map *map, const struct sna
     return FOG_OK;
 }
 
-static bool merge(struct mirror_ground *ground, const struct snapshot *snapshot,
+static bool merge(struct mirror_ground *ground, const struct tiles planes[PLANE_COUNT],
                   struct cell_rect *changed)
 {
     for (size_t i = 0; i < PLANE_COUNT; i++) {
@@ -102,66 +102,73 @@ static bool merge(struct mirror_ground *ground, const struct snapshot *snapshot,
             ground->planes[i] = grid_create(&ground->geometry);
         }
         if (ground->planes[i] == NULL ||
-            tiles_merge(&snapshot->planes[i], ground->planes[i], 0, changed) != FOG_OK) {
+            tiles_merge(&planes[i], ground->planes[i], 0, changed) != FOG_OK ||
+            (ground->drawn != NULL &&
+             tiles_merge(&planes[i], ground->drawn, 0, changed) != FOG_OK)) {
             return false;
         }
     }
     return true;
 }
 
-static bool replace(struct fog_map *map, const struct snapshot *snapshot)
+bool mirror_replace(struct fog_map *map, const struct geometry *geometry,
+                    const struct tiles planes[PLANE_COUNT])
 {
     struct mirror_ground *ground = calloc(1, sizeof *ground);
     if (ground == NULL) {
         return false;
     }
-    ground->geometry = snapshot->geometry;
-    if (!merge(ground, snapshot, &(struct cell_rect){0})) {
+    ground->geometry = *geometry;
+    if (!merge(ground, planes, &(struct cell_rect){0})) {
         ground_destroy(ground);
         return false;
     }
     ground_destroy(map->ground);
     map->ground = ground;
-    map->dirty = (struct cell_rect){0, 0, ground->geometry.cells_x, ground->geometry.cells_z};
+    map->dirty = geometry_rect(geometry);
+    map->info.is_loaded = true;
+    map->info.min_x = geometry->min_x;
+    map->info.min_z = geometry->min_z;
+    map->info.width = geometry->width;
+    map->info.depth = geometry->depth;
+    map->info.cell_size = geometry->cell_size;
+    map->info.cells_x = geometry->cells_x;
+    map->info.cells_z = geometry->cells_z;
     return true;
+}
+
+void mirror_measure(struct fog_map *map)
+{
+    const struct mirror_ground *ground = map->ground;
+    const struct grid *walked = ground->planes[PLANE_WALKED];
+    const struct grid *given = ground->planes[PLANE_GIVEN];
+    const uint64_t joint =
+        grid_coverage(given) == 0 ? grid_coverage(walked) : grid_joint_coverage(walked, given);
+    struct fog_map_info *info = &map->info;
+    info->walked_coverage = grid_coverage(walked);
+    /* Only a snapshot gives a map a scene. */
+    info->signed_coverage = info->scene[0] == '\0' ? 0 : joint;
+    info->coverage = ground->drawn == NULL ? joint : grid_coverage(ground->drawn);
+    info->explored_fraction =
+        (double)info->coverage / (double)geometry_full_coverage(&ground->geometry);
 }
 
 static void describe(struct fog_map *map, const struct snapshot *snapshot)
 {
     text_copy(map->realm, sizeof map->realm, snapshot->realm);
     text_copy(map->scene, sizeof map->scene, snapshot->scene);
-    map->character = snapshot->character;
-    map->floor = snapshot->floor;
-
-    const struct geometry *geometry = &snapshot->geometry;
-    const struct grid *walked = map->ground->planes[PLANE_WALKED];
-    const struct grid *given = map->ground->planes[PLANE_GIVEN];
-    const uint64_t coverage =
-        grid_coverage(given) == 0 ? grid_coverage(walked) : grid_joint_coverage(walked, given);
-    map->info = (struct fog_map_info){
-        .context = map->info.context,
-        .realm = map->realm,
-        .scene = map->scene,
-        .character = map->character,
-        .floor = map->floor,
-        .is_loaded = true,
-        .min_x = geometry->min_x,
-        .min_z = geometry->min_z,
-        .width = geometry->width,
-        .depth = geometry->depth,
-        .cell_size = geometry->cell_size,
-        .cells_x = geometry->cells_x,
-        .cells_z = geometry->cells_z,
-        .tier = snapshot->tier,
-        .xp = snapshot->xp,
-        .epoch = snapshot->epoch,
-        .revision = snapshot->revision,
-        .time_ms = snapshot->time_ms,
-        .sample_time_ms = snapshot->sample_time_ms,
-        .coverage = coverage,
-        .walked_coverage = grid_coverage(walked),
-        .explored_fraction = (double)coverage / (double)geometry_full_coverage(geometry),
-    };
+    struct fog_map_info *info = &map->info;
+    info->realm = map->realm;
+    info->scene = map->scene;
+    info->character = map->character = snapshot->character;
+    info->floor = map->floor = snapshot->floor;
+    info->tier = snapshot->tier;
+    info->xp = snapshot->xp;
+    info->epoch = snapshot->epoch;
+    info->revision = snapshot->revision;
+    info->time_ms = snapshot->time_ms;
+    info->sample_time_ms = snapshot->sample_time_ms;
+    mirror_measure(map);
 }
 
 static enum fog_status decode(struct fog_map *map, struct bytes encoded, struct snapshot *snapshot,
@@ -192,8 +199,8 @@ enum fog_status mirror_apply(struct fog_map *map, struct bytes encoded, bool *is
     if (status == FOG_OK) {
         /* Fog only lifts within an epoch, so merging a whole snapshot dirties just what is new. */
         const bool is_applied = continues(map, &snapshot)
-                                    ? merge(map->ground, &snapshot, &map->dirty)
-                                    : replace(map, &snapshot);
+                                    ? merge(map->ground, snapshot.planes, &map->dirty)
+                                    : mirror_replace(map, &snapshot.geometry, snapshot.planes);
         status = is_applied ? FOG_OK : error_no_memory(error);
     }
     if (status == FOG_OK) {

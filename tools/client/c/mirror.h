@@ -1,4 +1,5 @@
-/* What a fog_map is made of. mirror.c keeps it true to the daemon's, and map.c answers from it. */
+/* What a fog_map is made of. mirror.c keeps it true to the daemon's, drawing.c adds what is
+ * only drawn, and map.c answers from it. */
 #ifndef FOG_CLIENT_MIRROR_H
 #define FOG_CLIENT_MIRROR_H
 
@@ -9,6 +10,8 @@
 struct mirror_ground {
     struct geometry geometry;
     struct grid *planes[PLANE_COUNT];
+    struct grid *drawn;          /* Both planes and the local reveals. NULL while there are none. */
+    struct cell_rect drawn_rect; /* Holds every local reveal. */
 };
 
 struct fog_map {
@@ -27,9 +30,22 @@ struct fog_map {
     uint32_t updates;
 };
 
+/* A map without a client. */
+struct lone_map {
+    struct fog_map map;
+    struct trusted_keys trusted;
+};
+
 FOG_MUST_USE enum fog_status mirror_init(struct fog_map *map, const struct fog_map_options *options,
                                          struct trusted_keys *trusted, struct fog_error *error);
 void mirror_free(struct fog_map *map);
+
+/* Gives the map new ground, with these tiles in each plane. False if out of memory. */
+bool mirror_replace(struct fog_map *map, const struct geometry *geometry,
+                    const struct tiles planes[PLANE_COUNT]);
+
+/* Brings the info's coverage up to date with the ground. */
+void mirror_measure(struct fog_map *map);
 
 FOG_MUST_USE enum fog_status mirror_apply(struct fog_map *map, struct bytes encoded,
                                           bool *is_update, struct fog_error *error);

@@ -124,12 +124,12 @@ static enum fog_status check_usable(const struct client_stream *stream, struct f
     return FOG_OK;
 }
 
-static enum fog_status append(struct client_stream *stream, uint16_t subject, uint64_t instance,
+static enum fog_status append(struct client_stream *stream, struct report_head head,
                               const struct fog_sample *samples, size_t count,
                               struct fog_error *error)
 {
-    if (backlog_append(&stream->backlog, subject, instance, samples, count,
-                       stream->info->reported + 1) != FOG_OK) {
+    if (backlog_append(&stream->backlog, head, samples, count, stream->info->reported + 1) !=
+        FOG_OK) {
         return error_no_memory(error);
     }
     stream->info->reported += count;
@@ -137,31 +137,20 @@ static enum fog_status append(struct client_stream *stream, uint16_t subject, ui
     return FOG_OK;
 }
 
-enum fog_status client_stream_report(struct client_stream *stream, const char *scene,
-                                     uint64_t instance, const struct fog_sample *samples,
-                                     size_t count, struct fog_error *error)
+enum fog_status client_stream_report(struct client_stream *stream, enum report_kind kind,
+                                     const char *scene, uint64_t instance,
+                                     const struct fog_sample *samples, size_t count,
+                                     struct fog_error *error)
 {
     enum fog_status status = check_usable(stream, error);
-    if (status == FOG_OK) {
+    if (status == FOG_OK && (kind == REPORT_SAMPLE || kind == REPORT_TELEPORT)) {
         status = choose_scene(stream, scene == NULL ? "" : scene, error);
     }
     if (status == FOG_OK) {
         status = make_room(stream, count, error);
     }
-    return status != FOG_OK
-               ? status
-               : append(stream, (uint16_t)stream->latest_scene, instance, samples, count, error);
-}
-
-enum fog_status client_stream_leave(struct client_stream *stream, int64_t character,
-                                    struct fog_error *error)
-{
-    enum fog_status status = check_usable(stream, error);
-    if (status == FOG_OK) {
-        status = make_room(stream, 1, error);
-    }
-    const struct fog_sample who = {.character = character};
-    return status != FOG_OK ? status : append(stream, SUBJECT_LEAVE, 0, &who, 1, error);
+    const struct report_head head = {kind, (uint16_t)stream->latest_scene, instance};
+    return status != FOG_OK ? status : append(stream, head, samples, count, error);
 }
 
 /* There is only ever one, so it may pass the limit. */
@@ -169,7 +158,8 @@ enum fog_status client_stream_close(struct client_stream *stream, struct fog_err
 {
     enum fog_status status = check_usable(stream, error);
     if (status == FOG_OK) {
-        status = append(stream, SUBJECT_CLOSE, 0, &(struct fog_sample){0}, 1, error);
+        status = append(stream, (struct report_head){.kind = REPORT_CLOSE}, &(struct fog_sample){0},
+                        1, error);
         stream->is_closing = status == FOG_OK;
     }
     return status;

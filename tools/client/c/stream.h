@@ -41,12 +41,12 @@ void client_stream_init(struct client_stream *stream, const struct fog_options *
                         struct fog_client_info *info, struct client_events *events);
 void client_stream_free(struct client_stream *stream);
 
-FOG_MUST_USE enum fog_status client_stream_report(struct client_stream *stream, const char *scene,
+/* Only samples and teleports have a scene. */
+FOG_MUST_USE enum fog_status client_stream_report(struct client_stream *stream,
+                                                  enum report_kind kind, const char *scene,
                                                   uint64_t instance,
                                                   const struct fog_sample *samples, size_t count,
                                                   struct fog_error *error);
-FOG_MUST_USE enum fog_status client_stream_leave(struct client_stream *stream, int64_t character,
-                                                 struct fog_error *error);
 FOG_MUST_USE enum fog_status client_stream_close(struct client_stream *stream,
                                                  struct fog_error *error);
 

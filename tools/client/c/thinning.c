@@ -41,7 +41,7 @@ static bool share_a_run(const struct thinning *rules, struct backlog_place a,
                         struct backlog_place b)
 {
     return (a.page->flags[a.at] & ~FOG_TELEPORTED) == 0 && b.page->flags[b.at] == 0 &&
-           a.page->subject[a.at] == b.page->subject[b.at] &&
+           a.page->scene[a.at] == b.page->scene[b.at] &&
            a.page->instance[a.at] == b.page->instance[b.at] &&
            a.page->radius[a.at] == b.page->radius[b.at] &&
            (b.page->follows_dropped[b.at] || would_join(rules, a, b));
@@ -52,7 +52,7 @@ static void extend_track(struct pass *pass, struct track *track, struct backlog_
     if (track->kept.page != NULL && share_a_run(pass->rules, track->kept, track->candidate) &&
         share_a_run(pass->rules, track->candidate, next) &&
         (pass->may_break_sweeps || would_join(pass->rules, track->kept, next))) {
-        track->candidate.page->subject[track->candidate.at] = SUBJECT_DROPPED;
+        track->candidate.page->kind[track->candidate.at] = REPORT_DROPPED;
         next.page->follows_dropped[next.at] = true;
         pass->dropped++;
         /* At most every other sample goes in a pass, which keeps the path's shape best. */
@@ -76,7 +76,7 @@ static void visit(struct pass *pass, struct backlog_place place)
             return;
         }
     }
-    if (place.page->subject[place.at] == SUBJECT_LEAVE) {
+    if (place.page->kind[place.at] != REPORT_SAMPLE) {
         *track = (struct track){0};
     } else {
         extend_track(pass, track, place);
