@@ -1,7 +1,6 @@
-# Tests of what gets installed. The quick ones are part of `make test`; the other two build
-# everything afresh.
+# Tests of what gets installed. All but the one that needs a container are part of `make test`.
 
-PACKAGING_PACKAGES := $(INSTALL_PACKAGES) systemd zsh man-db
+PACKAGING_PACKAGES := $(INSTALL_PACKAGES) git systemd zsh man-db
 PACKAGING_TESTS := $(shell find tests/packaging -name '*_test.sh' -path '*$(ONLY)*')
 
 .PHONY: need-packaging test-install test-systemd
@@ -15,7 +14,7 @@ $(BUILD)/tests/packaging/%.sh.run: installable
 
 test-install:
 	@scripts/need git $(BUILD_PACKAGES) $(INSTALL_PACKAGES)
-	@tests/packaging/from-clone.sh
+	@tests/packaging/clone_test.sh
 
 test-systemd: deb
 	@scripts/need lintian debootstrap systemd-container

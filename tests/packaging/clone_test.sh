@@ -3,17 +3,21 @@
 . tests/packaging/common.sh
 prefix=$work/prefix
 
+if [ ! -e .git ]; then
+    echo "$0: skipped, since this is not a git checkout"
+    exit
+fi
 git clone -q "file://$PWD" "$work/clone"
-env -u MAKEFLAGS make -C "$work/clone" install PREFIX="$prefix" >"$work/make.log" 2>&1 ||
+env -i PATH="$PATH" make -C "$work/clone" install PREFIX="$prefix" >"$work/make.log" 2>&1 ||
     fail "$(<"$work/make.log")"
 cp tests/fixtures/patrol.csv "$work"
 cd "$work"
 rm -rf clone
 export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig FOG_DATA=$work/data
 
-fogd --config "$prefix/etc/fogd/fogd.ini" --listen 127.0.0.1:0 --http 127.0.0.1:0 &
+fogd --config "$prefix/etc/fogd/fogd.ini" --listen 127.0.0.1:0 --http 127.0.0.1:0 2>fogd.log &
 daemon=$!
-trap 'kill "$daemon"; wait; rm -rf "$work"' EXIT
+trap '[ $? = 0 ] || cat fogd.log; kill "$daemon" || true; wait; rm -rf "$work"' EXIT
 wait_until fogctl status
 
 field() {
