@@ -13,5 +13,5 @@ deb:
 	@tar -c --format=posix --exclude=node_modules $(DEB_SOURCES) | tar -x -C $(DEB_WORK)/fogd
 	@cd $(DEB_WORK)/fogd && env -u MAKEFLAGS FOG_OBJECTS=../objects DH_QUIET=1 \
 		dpkg-buildpackage --build=binary --no-sign --no-pre-clean --jobs=$(JOBS) -Zxz -z1
-	@cp $(DEB_WORK)/*.deb $(BUILD)
+	@find $(DEB_WORK) -maxdepth 1 -name '*.deb' ! -name '*-dbgsym_*' -exec mv {} $(BUILD) ';'
 	@ls $(BUILD)/*.deb

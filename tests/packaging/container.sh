@@ -47,5 +47,6 @@ timeout -k 30 300 systemd-nspawn -D "$root" --register=no --keep-unit --private-
 container=$!
 trap 'kill "$container" 2>/dev/null || true; wait; rm -rf --one-file-system "$work"' EXIT
 tail -n +1 -f --pid="$container" "$root/test/log"
-[ -e "$root/test/passed" ] || fail "the console ended with: $(tail "$work/console.log")"
+[ -s "$root/test/log" ] || fail "the container did not boot: $(tail "$work/console.log")"
+[ -e "$root/test/passed" ] || fail 'the last step above failed, or ran out of time'
 echo "$0: passed"

@@ -113,7 +113,6 @@ the_backup_service_keeps_the_newest() {
     systemctl start fogd-backup
     local first=(/var/backups/fogd/*)
     systemctl stop fogd
-    wait_until has_clock_passed "${first[0]}"
     systemctl start fogd-backup
     systemctl start fogd
     backups=(/var/backups/fogd/*)
@@ -121,11 +120,6 @@ the_backup_service_keeps_the_newest() {
     [ "${backups[0]}" != "${first[0]}" ] || fail 'the older backup was kept'
     expect_equal 'its owner and mode' "$(stat -c '%U %a' "${backups[0]}")" 'fogd 600'
     fogctl check "${backups[0]}"
-}
-
-# Backups are named by the second.
-has_clock_passed() { # FILE
-    ((EPOCHSECONDS > $(stat -c %Y "$1")))
 }
 
 a_backup_is_restored_while_running() {
