@@ -115,3 +115,13 @@ enum fog_status catalogue_write(struct database *writer, const struct scene_plan
     }
     return database_end(writer, error);
 }
+
+enum fog_status catalogue_name_realm(struct database *writer, const char *name,
+                                     struct fog_error *error)
+{
+    struct query update =
+        database_query(writer, "UPDATE realm SET name = ?1 WHERE ?1 NOT IN ('', name)");
+    query_bind_text(&update, name);
+    query_run(&update);
+    return database_end(writer, error);
+}

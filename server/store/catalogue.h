@@ -16,4 +16,8 @@ FOG_MUST_USE enum fog_status catalogue_write(struct database *writer,
                                              const struct scene_plan *plans, size_t count,
                                              bool may_reshape, struct fog_error *error);
 
+/* Stores the config's name for the realm, if it has one, so that backups carry it. */
+FOG_MUST_USE enum fog_status catalogue_name_realm(struct database *writer, const char *name,
+                                                  struct fog_error *error);
+
 #endif
