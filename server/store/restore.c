@@ -3,7 +3,6 @@
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "formats/file.h"
@@ -13,6 +12,20 @@
 #include "store/check.h"
 #include "store/schema.h"
 
+static enum fog_status copy_bytes(int from, int to, const char *path, struct fog_error *error)
+{
+    char bytes[64 << 10];
+    ssize_t size;
+    while ((size = read(from, bytes, sizeof bytes)) > 0) {
+        for (ssize_t done = 0, written; done < size; done += written) {
+            if ((written = write(to, bytes + done, (size_t)(size - done))) < 0) {
+                return file_fail(error, "write", path);
+            }
+        }
+    }
+    return size == 0 ? FOG_OK : file_fail(error, "read", "it");
+}
+
 static enum fog_status copy_in(int from, const char *path, struct fog_error *error)
 {
     schema_remove_file(path);
@@ -20,11 +33,7 @@ static enum fog_status copy_in(int from, const char *path, struct fog_error *err
     if (to < 0) {
         return file_fail(error, "write", path);
     }
-    ssize_t size;
-    do {
-        size = sendfile(to, from, NULL, 1 << 30);
-    } while (size > 0);
-    const enum fog_status status = size == 0 ? FOG_OK : file_fail(error, "copy it to", path);
+    const enum fog_status status = copy_bytes(from, to, path, error);
     close(to);
     return status;
 }
