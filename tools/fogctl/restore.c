@@ -25,6 +25,7 @@ struct restore {
     const struct invocation *invocation;
     struct folder folder;
     bool is_online;
+    bool is_new_folder;
     bool replaces_data;
     struct audit_entry entry;
     json_t *backup;
@@ -42,10 +43,24 @@ static enum fog_status become_owner(const char *folder, struct fog_error *error)
                : file_fail(error, "act as the owner of", folder);
 }
 
+/* The user named a backup, and has never heard of its draft. */
+static void blame_backup(const struct restore *restore, struct fog_error *error)
+{
+    const struct fog_error cause = *error;
+    const char *draft = restore->folder.restore_draft;
+    const size_t size = strlen(draft);
+    const bool names_draft = strncmp(cause.message, draft, size) == 0 && cause.message[size] == ':';
+    error_set(error, cause.status, "nothing was restored from %s: %s%s",
+              restore->invocation->operand, cause.message + (names_draft ? size + strlen(": ") : 0),
+              names_draft && cause.status == FOG_DAMAGED ? "; copy it again, or use another backup"
+                                                         : "");
+}
+
 static enum fog_status draft(struct restore *restore, int descriptor, struct fog_error *error)
 {
     const char *data = connection_data_folder(restore->invocation);
     enum fog_status status = become_owner(data, error);
+    restore->is_new_folder = access(data, F_OK) != 0;
     if (status == FOG_OK) {
         status = folder_open(&restore->folder, data, error);
     }
@@ -57,7 +72,7 @@ static enum fog_status draft(struct restore *restore, int descriptor, struct fog
     struct backup_summary summary;
     status = restore_draft(&restore->folder, descriptor, &summary, error);
     if (status != FOG_OK) {
-        error_prefix(error, "nothing was restored from %s: ", restore->invocation->operand);
+        blame_backup(restore, error);
         return status;
     }
     restore->backup = local_describe_backup(restore->invocation->operand, &summary);
@@ -227,6 +242,9 @@ enum fog_status command_restore(const struct invocation *invocation, struct fog_
     }
     if (status == FOG_OK) {
         status = install(&restore, error);
+    }
+    if (status != FOG_OK && restore.is_new_folder) {
+        rmdir(restore.folder.path);
     }
     json_decref(restore.backup);
     return status;
