@@ -1,0 +1,109 @@
+/* Rotating and revoking keys. */
+#include <sodium.h>
+
+#include "system/operator.h"
+
+static const char *export_snapshot(const struct test_daemon *daemon, const char *name)
+{
+    FOGCTL_JSON(daemon, "export", "1", "--scene", "field", "--format", "snapshot", "-o",
+                test_path(name));
+    return test_path(name);
+}
+
+static const char *first_token_key(const struct test_daemon *daemon)
+{
+    return member_text(json_array_get(json_object_get(FOGCTL_JSON(daemon, "keys"), "token"), 0),
+                       "id");
+}
+
+START_TEST(a_pinned_client_carries_on_through_rotations)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    uint8_t pinned[FOG_KEY_BYTES];
+    ck_assert_int_eq(sodium_hex2bin(pinned, sizeof pinned, public_key_of(&daemon),
+                                    2 * sizeof pinned, NULL, NULL, NULL),
+                     0);
+    struct game game = game_start(&daemon, pinned);
+    game_walk_row(&game, &daemon, 100);
+
+    ASSERT_DOES(FOGCTL(&daemon, "rotate", "snapshot"), "Its public key is");
+    ASSERT_DOES(FOGCTL(&daemon, "rotate", "token"), "Earlier tokens last");
+    game_walk_row(&game, &daemon, 300);
+    ck_assert_uint_eq(game.info->connections, 1);
+    game_stop(&game);
+
+    FOGCTL_JSON(&daemon, "rotate", "snapshot");
+    daemon_kill(&daemon);
+    daemon_restart(&daemon);
+    game = game_start(&daemon, pinned);
+    game_walk_row(&game, &daemon, 500);
+    ck_assert_uint_eq(game.info->key_count, 3);
+    game_stop(&game);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(old_snapshots_still_verify)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    walk_row(&daemon, "field", 1, 100);
+    const char *old_key = public_key_of(&daemon);
+    const char *old = export_snapshot(&daemon, "old");
+    const char *new_key = member_text(FOGCTL_JSON(&daemon, "rotate", "snapshot"), "public_key");
+    const char *new = export_snapshot(&daemon, "new");
+    ck_assert_str_eq(public_key_of(&daemon), new_key);
+    ASSERT_DOES(FOGCTL(&daemon, "keys"), test_format("no     %s\n", old_key));
+    ASSERT_DOES(FOGCTL(&daemon, "verify", old), "field");
+    ASSERT_DOES(FOGCTL(&daemon, "verify", new), "field");
+    daemon_stop(&daemon);
+
+    ASSERT_REFUSES(FOGCTL(&daemon, "verify", old), "without --key");
+    ASSERT_REFUSES(FOGCTL(&daemon, "verify", old, "--key", new_key), old);
+    ASSERT_REFUSES(FOGCTL(&daemon, "verify", new, "--key", old_key), new);
+    ASSERT_DOES(FOGCTL(&daemon, "verify", old, "--key", old_key, "--key", new_key), "field");
+    ASSERT_DOES(FOGCTL(&daemon, "verify", new, "--key", old_key, "--key", new_key), "field");
+}
+END_TEST
+
+START_TEST(old_tokens_last_until_their_key_is_revoked)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    const char *old_token = mint(&daemon, "support", "ana");
+    const char *old_key = first_token_key(&daemon);
+    ASSERT_REFUSES(FOGCTL(&daemon, "revoke", old_key), "rotate it first");
+    FOGCTL_JSON(&daemon, "rotate", "token");
+    struct peer *old = peer_open(&daemon, old_token, NULL);
+    struct peer *new = peer_open(&daemon, mint(&daemon, "support", "ana"), NULL);
+
+    ASSERT_DOES(FOGCTL(&daemon, "revoke", old_key), "kicked 1 peer ");
+
+    peer_expect_goodbye(old, FOG_BAD_TOKEN, "key");
+    peer_ping(new);
+    ASSERT_REFUSES(REMOTE(&daemon, old_token, "status"), "token");
+    daemon_kill(&daemon);
+    daemon_restart(&daemon);
+    ASSERT_REFUSES(REMOTE(&daemon, old_token, "status"), "token");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(a_restore_undoes_no_rotation_or_revocation)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    const char *leaked = mint(&daemon, "admin", "ana");
+    FOGCTL_JSON(&daemon, "backup", test_path("backup"));
+    FOGCTL_JSON(&daemon, "rotate", "snapshot");
+    FOGCTL_JSON(&daemon, "rotate", "token");
+    FOGCTL_JSON(&daemon, "revoke", first_token_key(&daemon));
+    const char *keys = FOGCTL(&daemon, "keys").out;
+
+    FOGCTL_JSON(&daemon, "restore", test_path("backup"), "--yes");
+
+    ck_assert_str_eq(FOGCTL(&daemon, "keys").out, keys);
+    ASSERT_REFUSES(REMOTE(&daemon, leaked, "status"), "token");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST_MAIN(a_pinned_client_carries_on_through_rotations, old_snapshots_still_verify,
+          old_tokens_last_until_their_key_is_revoked, a_restore_undoes_no_rotation_or_revocation)

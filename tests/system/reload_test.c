@@ -1,0 +1,128 @@
+/* A new config, under peers that must not notice. */
+#include <signal.h>
+
+#include "system/operator.h"
+
+#define CAVE "[scene cave]\nwidth = 800\ndepth = 800\n"
+
+static void rewrite_config(const struct test_daemon *daemon, const char *text)
+{
+    test_write(strrchr(daemon->config_path, '/') + 1, text);
+}
+
+static size_t count_scenes(const struct test_daemon *daemon)
+{
+    return json_array_size(FOGCTL_JSON(daemon, "scenes"));
+}
+
+static void check_reload(void (*reload)(const struct test_daemon *daemon))
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    struct game game = game_start(&daemon, NULL);
+    game_walk_row(&game, &daemon, 100);
+    const int64_t xp_before = game.paid_xp;
+    ck_assert_int_gt(xp_before, 0);
+
+    rewrite_config(&daemon, FIELD "award_xp = 1\n" CAVE);
+    reload(&daemon);
+
+    game_walk_row(&game, &daemon, 300);
+    const size_t awards = json_array_size(FOGCTL_JSON(&daemon, "awards"));
+    ck_assert_int_gt(game.paid_xp, xp_before);
+    ck_assert_int_eq(game.paid_xp, xp_before + ((int64_t)awards - xp_before / 100));
+    ck_assert_uint_eq(game.info->connections, 1);
+    game_stop(&game);
+
+    walk_row(&daemon, "cave", 2, 100);
+    const int64_t cave_xp = xp_of(&daemon, 2);
+    ck_assert_int_gt(cave_xp, 0);
+    daemon_kill(&daemon);
+    daemon_restart(&daemon);
+    ck_assert_int_eq(xp_of(&daemon, 2), cave_xp);
+    daemon_stop(&daemon);
+}
+
+static void reload_by_command(const struct test_daemon *daemon)
+{
+    ASSERT_DOES(FOGCTL(daemon, "reload"), "Reloaded, with 2 scenes.\nAdded: cave\n");
+}
+
+static void reload_by_signal(const struct test_daemon *daemon)
+{
+    ck_assert_int_eq(kill(daemon->program.pid, SIGHUP), 0);
+    WAIT_UNTIL(count_scenes(daemon) == 2);
+    ASSERT_DOES(FOGCTL(daemon, "audit"), "SIGHUP");
+}
+
+START_TEST(reload_adds_a_scene_and_changes_rules_with_no_peer_dropped)
+{
+    check_reload(reload_by_command);
+}
+END_TEST
+
+START_TEST(sighup_does_the_same)
+{
+    check_reload(reload_by_signal);
+}
+END_TEST
+
+START_TEST(a_bad_config_or_new_geometry_is_refused_whole)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    struct game game = game_start(&daemon, NULL);
+    game_walk_row(&game, &daemon, 100);
+    const char *scenes = FOGCTL(&daemon, "scenes", "--json").out;
+
+    rewrite_config(&daemon, CAVE FIELD "cell_sise = 2\n");
+    ASSERT_REFUSES(FOGCTL(&daemon, "reload"), ".ini:9: cell_sise");
+    ck_assert_int_eq(kill(daemon.program.pid, SIGHUP), 0);
+    WAIT_UNTIL(count_in(log_of(&daemon), "the old one stays") == 2);
+    rewrite_config(&daemon, CAVE FIELD "cell_size = 2\naward_xp = 1\n");
+    ASSERT_REFUSES(FOGCTL(&daemon, "reload"), "field");
+    ck_assert_int_eq(remove(daemon.config_path), 0);
+    ASSERT_REFUSES(FOGCTL(&daemon, "reload"), daemon.config_path);
+
+    ck_assert_str_eq(FOGCTL(&daemon, "scenes", "--json").out, scenes);
+    game_walk_row(&game, &daemon, 300);
+    ck_assert_int_eq(game.paid_xp, 100 * (int64_t)json_array_size(FOGCTL_JSON(&daemon, "awards")));
+    ck_assert_uint_eq(game.info->connections, 1);
+    game_stop(&game);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(a_retired_scene_keeps_its_maps_and_can_return)
+{
+    struct test_daemon daemon = daemon_start(FIELD CAVE);
+    walk_row(&daemon, "cave", 1, 100);
+    const int64_t xp = xp_of(&daemon, 1);
+
+    rewrite_config(&daemon, "[server]\nrealm = other\n" FIELD);
+    ASSERT_DOES(FOGCTL(&daemon, "reload"), "kept: cave\nUnchanged until fogd restarts: realm\n");
+    ck_assert_str_ne(member_text(FOGCTL_JSON(&daemon, "status"), "realm"), "other");
+    ASSERT_DOES(FOGCTL(&daemon, "show", "1"), "cave");
+    ASSERT_REFUSES(FOGCTL(&daemon, "ingest", test_path("row.csv"), "--scene", "cave"), "cave");
+
+    rewrite_config(&daemon, FIELD CAVE);
+    reload_by_command(&daemon);
+    walk_row(&daemon, "cave", 1, 100);
+    ck_assert_int_eq(xp_of(&daemon, 1), xp);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(the_log_level_follows_a_reload)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    ck_assert_uint_eq(count_scenes(&daemon), 1);
+    ck_assert_uint_eq(count_in(log_of(&daemon), " debug: "), 0);
+    rewrite_config(&daemon, "[server]\nlog_level = debug\n" FIELD);
+    ASSERT_DOES(FOGCTL(&daemon, "reload"), "Reloaded, with 1 scene.\n");
+    WAIT_UNTIL(count_in(log_of(&daemon), " debug: ") > 0);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST_MAIN(reload_adds_a_scene_and_changes_rules_with_no_peer_dropped, sighup_does_the_same,
+          a_bad_config_or_new_geometry_is_refused_whole,
+          a_retired_scene_keeps_its_maps_and_can_return, the_log_level_follows_a_reload)
