@@ -15,6 +15,9 @@ _fog_offer_value() {
     local choices=': (([a-z0-9-]+, )*[a-z0-9-]+) or ([a-z0-9-]+)$'
     if [[ $1 =~ $choices ]]; then
         _fog_offer -W "${BASH_REMATCH[1]//,/} ${BASH_REMATCH[3]}"
+    elif [[ $1 == Usage:*'|'* ]]; then
+        choices=${1##* }
+        _fog_offer -W "${choices//|/ }"
     elif [[ $1 =~ FILE|PATH ]]; then
         compopt -o filenames 2>/dev/null
         _fog_offer -f
@@ -49,6 +52,7 @@ _fog() {
         _fog_offer -W "$commands"
     else
         line=${help%%$'\n'*}
+        line=${line% \[OPTION*}
         _fog_offer_value "${line%% -*}"
     fi
 }

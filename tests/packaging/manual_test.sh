@@ -30,7 +30,7 @@ zsh_offers() {
 
 getopt_row='\{"\K[a-z-]+(?=", \w+_argument)'
 commands=$(names '^    \{"\K[a-z-]+(?=", command_)' tools/fogctl/command.c)
-fogctl_options=$(names '\] = \{"\K[a-z-]+' tools/fogctl/command.c)
+fogctl_options=$(names '\[OPTION_\w+\] = \{"\K[a-z-]+' tools/fogctl/command.c)
 fogd_options=$(names "$getopt_row" server/daemon/options.c)
 fogload_options=$(names "$getopt_row" tools/fogload/settings.c)
 keys=$(names '\{(\.name = )?"\K[a-z_]+(?=", (\.read = )?\w*read_)' server/formats/config*.c)
@@ -62,6 +62,7 @@ for shell in bash zsh; do
     offers_all -- "$fogload_options" fogload --
     offers_all -- 'scene format output json' fogctl --json export 1 --
     offers_all '' 'raw snapshot texture picture' fogctl export 1 --format ''
+    offers_all '' 'snapshot token' fogctl rotate ''
     offers_all '' Makefile fogctl ingest ''
     offers_all '' Makefile fogd --config ''
 done
