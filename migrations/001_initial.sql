@@ -138,3 +138,42 @@ CREATE TABLE audit (
 ) STRICT;
 
 CREATE INDEX audit_of_backups ON audit (time_ms) WHERE action = 'backup';
+
+-- Part of a checkpoint, for a character that has reported its own positions.
+CREATE TABLE leash (
+    character INTEGER PRIMARY KEY,
+    checksum INTEGER NOT NULL,
+    bytes BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE suspect (
+    character INTEGER PRIMARY KEY,
+    refusals INTEGER NOT NULL,
+    incidents INTEGER NOT NULL,
+    first_ms INTEGER NOT NULL,
+    last_ms INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX suspect_by_time ON suspect (last_ms);
+
+-- The first refusal of each of a suspect's latest incidents.
+CREATE TABLE evidence (
+    character INTEGER NOT NULL,
+    incident INTEGER NOT NULL,
+    time_ms INTEGER NOT NULL,
+    address TEXT NOT NULL,
+    distance REAL NOT NULL,
+    allowed REAL NOT NULL,
+    speed REAL NOT NULL,
+    from_scene INTEGER NOT NULL,
+    from_instance INTEGER NOT NULL,
+    from_x REAL NOT NULL,
+    from_y REAL NOT NULL,
+    from_z REAL NOT NULL,
+    to_scene INTEGER NOT NULL,
+    to_instance INTEGER NOT NULL,
+    to_x REAL NOT NULL,
+    to_y REAL NOT NULL,
+    to_z REAL NOT NULL,
+    PRIMARY KEY (character, incident)
+) STRICT, WITHOUT ROWID;

@@ -13,6 +13,7 @@ extern const struct call_handler awards_call;
 extern const struct call_handler token_call;
 extern const struct call_handler keys_call;
 extern const struct call_handler peers_call;
+extern const struct call_handler suspects_call;
 extern const struct call_handler audit_call;
 extern const struct call_handler reload_call;
 extern const struct call_handler kick_call;

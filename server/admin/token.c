@@ -55,6 +55,15 @@ static enum fog_status read_claims(struct request *request, struct claims *claim
     }
     claims->issued_ms = request->admin->engine->now.wall_ms;
     claims->expires_ms = (claims->issued_ms + life_ms + 999) / 1000 * 1000;
+    const json_t *report = json_object_get(request->arguments, "report");
+    if (report != NULL && claims->role != ROLE_PLAYER) {
+        return error_fail(error, FOG_INVALID, "only a player's token needs leave to report");
+    }
+    if (report != NULL &&
+        (report_claim_read(report, &claims->report, error) != FOG_OK ||
+         !scenes_find(&request->admin->engine->world.scenes, claims->report.scene, error))) {
+        return error->status;
+    }
     return read_scenes(request, claims);
 }
 
@@ -95,4 +104,4 @@ static enum fog_status mint(struct request *request)
 }
 
 const struct call_handler token_call = {
-    "token", ROLES_ADMIN, " role subject character scenes life_ms by ", .prepare = mint};
+    "token", ROLES_ADMIN, " role subject character scenes life_ms report by ", .prepare = mint};

@@ -1,7 +1,5 @@
 #include "engine/apply.h"
 
-#include <inttypes.h>
-
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
 #include "engine/prefetch.h"
@@ -90,7 +88,7 @@ static int64_t apply_sample(struct engine *engine, struct stream *stream, const 
 /* When one character is missing, so are its neighbours, and they may as well load together. */
 static void load_ahead(struct engine *engine, struct batch *batch, size_t from)
 {
-    const size_t end = MIN_OF(batch->count, from + LOAD_AHEAD_SAMPLES);
+    const size_t end = batch->pass ? from : MIN_OF(batch->count, from + LOAD_AHEAD_SAMPLES);
     for (size_t i = MAX_OF(from, batch->loads_started_to); i < end; i++) {
         const struct sample sample = sample_at(batch, i);
         if (sample.character > 0) {
@@ -99,6 +97,24 @@ static void load_ahead(struct engine *engine, struct batch *batch, size_t from)
         }
     }
     batch->loads_started_to = end;
+}
+
+static enum fog_status check_sample(const struct batch *batch, const struct sample *sample,
+                                    struct fog_error *error)
+{
+    const enum fog_status status = world_check_sample(batch->scene, sample, error);
+    return status == FOG_OK && batch->pass ? players_check_sample(batch->pass, sample, error)
+                                           : status;
+}
+
+static enum fog_status admit_sample(struct engine *engine, const struct batch *batch,
+                                    struct character *character, struct sample *sample,
+                                    struct record_writer *record, struct fog_error *error)
+{
+    const enum fog_status status = cache_check_readable(character, error);
+    return status == FOG_OK && batch->pass
+               ? players_judge(engine, character, batch->pass, sample, record, error)
+               : status;
 }
 
 static enum applied apply_slice(struct engine *engine, struct stream *stream, struct batch *batch,
@@ -113,9 +129,9 @@ static enum applied apply_slice(struct engine *engine, struct stream *stream, st
             return APPLIED_SOME;
         }
         prefetch_ahead(&prefetcher, &engine->world, batch, i);
-        const struct sample sample = sample_at(batch, i);
+        struct sample sample = sample_at(batch, i);
         struct character *character = NULL;
-        enum fog_status status = world_check_sample(batch->scene, &sample, error);
+        enum fog_status status = check_sample(batch, &sample, error);
         if (status == FOG_OK) {
             const uint32_t floor = trail_find_floor(&batch->scene->plan.rules, sample.y);
             character = cache_get(engine, sample.character, batch->scene, floor, waiter);
@@ -123,7 +139,7 @@ static enum applied apply_slice(struct engine *engine, struct stream *stream, st
                 load_ahead(engine, batch, i + 1);
                 return APPLIED_WAITING;
             }
-            status = cache_check_readable(character, error);
+            status = admit_sample(engine, batch, character, &sample, record, error);
         }
         tally->number = batch->first_number + i;
         if (status != FOG_OK) {
@@ -151,35 +167,6 @@ enum applied apply_batch(struct engine *engine, struct stream *stream, struct ba
         stream_note_change(engine, stream);
     }
     return applied;
-}
-
-enum applied apply_leave(struct engine *engine, struct stream *stream, uint64_t number,
-                         int64_t character_id, struct waiter *waiter, struct fog_error *error)
-{
-    if (character_id <= 0) {
-        error_set(error, FOG_INVALID, "character %" PRId64 ": an id must be positive",
-                  character_id);
-        stream_refuse(engine, stream, number, 1);
-        return APPLIED_REFUSED;
-    }
-    struct character *character;
-    if (!engine_has_room(engine, waiter) ||
-        (character = cache_get(engine, character_id, NULL, 0, waiter)) == NULL) {
-        return APPLIED_WAITING;
-    }
-    struct trail *trail = &character->summary.trail;
-    if (trail->stream == stream->summary.id && trail->is_unbroken) {
-        struct record_writer record =
-            record_open(&engine->open->records, ++engine->counters.record, trail->place.scene,
-                        stream->summary.id, trail->place.instance);
-        checkpoint_note_change(engine, character, record.number);
-        trail->is_unbroken = false;
-        record_write_leave(&record, character_id);
-        record_close(&record);
-    }
-    stream->summary.tally.number = number;
-    stream_note_change(engine, stream);
-    return APPLIED_ALL;
 }
 
 void apply_close(struct engine *engine, struct stream *stream, uint64_t number)

@@ -1,7 +1,8 @@
-/* Applying a stream's samples and commands to the world, and journalling what they come to. */
+/* Applying a stream's samples to the world, and journalling what they come to. */
 #ifndef FOG_ENGINE_APPLY_H
 #define FOG_ENGINE_APPLY_H
 
+#include "engine/players.h"
 #include "engine/streams.h"
 
 /* Borrowed columns of `count` samples. Those that the protocol lets be empty may be NULL. */
@@ -17,6 +18,7 @@ struct batch {
     const float *z;
     const float *radius;
     const uint8_t *flags;
+    struct pass *pass;       /* A player's; else NULL. */
     size_t loads_started_to; /* Zero it. */
 };
 
@@ -33,9 +35,6 @@ enum applied {
  */
 enum applied apply_batch(struct engine *engine, struct stream *stream, struct batch *batch,
                          int64_t *budget, struct waiter *waiter, struct fog_error *error);
-
-enum applied apply_leave(struct engine *engine, struct stream *stream, uint64_t number,
-                         int64_t character_id, struct waiter *waiter, struct fog_error *error);
 
 void apply_close(struct engine *engine, struct stream *stream, uint64_t number);
 

@@ -124,6 +124,11 @@ static enum fog_status save_character(struct engine *engine, struct commit *comm
         }
         scene->is_unsaved = false;
     }
+    if (character->leash != NULL &&
+        !ARRAY_PUSH(&commit->leashes,
+                    (struct saved_leash){character->summary.id, *character->leash})) {
+        return FOG_NO_MEMORY;
+    }
     character->summary.saved_record = engine->counters.record;
     upkeep->saved_in_commit = commit->number;
     link_remove(&upkeep->unsaved);

@@ -31,6 +31,8 @@ static void destroy_commit(struct commit *commit)
     buffer_free(&commit->records);
     free(commit->awards.items);
     free(commit->audit.items);
+    free(commit->evidence.items);
+    free(commit->leashes.items);
     free(commit->ended_streams.items);
     free(commit->streams.items);
     free(commit->damage.items);

@@ -80,6 +80,7 @@ struct engine {
 
     /* Streams. */
     struct table streams;
+    size_t player_stream_count;
     struct link changed_streams;
     int64_t expire_streams_at_ms;
 };

@@ -12,6 +12,7 @@ enum {
     TAG_END = 0,
     TAG_PAYMENT = 5,
     TAG_LEAVE = 6,
+    TAG_LEASH = 7,
     TAG_KIND_BITS = 0x0f,
     TAG_HAS_TIME = 0x10,
     TAG_HAS_Y = 0x20,
@@ -120,6 +121,34 @@ void record_write_leave(struct record_writer *writer, int64_t character)
     }
 }
 
+struct bytes record_pack_leash(const struct leash *leash)
+{
+    struct bytes bytes = {(const uint8_t *)leash, sizeof *leash};
+    while (bytes.size > 0 && bytes.data[bytes.size - 1] == 0) {
+        bytes.size--;
+    }
+    return bytes;
+}
+
+bool record_unpack_leash(struct bytes bytes, struct leash *leash)
+{
+    *leash = (struct leash){0};
+    if (bytes.size > 0 && bytes.size <= sizeof *leash) {
+        memcpy(leash, bytes.data, bytes.size);
+    }
+    return bytes.size <= sizeof *leash;
+}
+
+void record_write_leash(struct record_writer *writer, int64_t character, const struct leash *leash)
+{
+    const struct bytes bytes = record_pack_leash(leash);
+    uint8_t *at = begin_entry(writer, TAG_LEASH, character);
+    if (at != NULL) {
+        end_entry(writer, put_number(at, bytes.size));
+        buffer_append(writer->out, bytes.data, bytes.size);
+    }
+}
+
 bool record_close(struct record_writer *writer)
 {
     if (writer->has_begun) {
@@ -205,6 +234,18 @@ static void read_payment(struct record_reader *reader)
     get_raw(reader, &payment->progress.paid_area, sizeof(double));
 }
 
+static struct bytes get_bytes(struct record_reader *reader, size_t most)
+{
+    const uint64_t size = get_number(reader);
+    if (size > MIN_OF(most, reader->rest.size)) {
+        reader->is_damaged = true;
+        return (struct bytes){0};
+    }
+    const struct bytes bytes = {reader->rest.data, size};
+    reader->rest = (struct bytes){bytes.data + size, reader->rest.size - size};
+    return bytes;
+}
+
 const struct entry *record_read(struct record_reader *reader)
 {
     uint8_t tag = TAG_END;
@@ -223,6 +264,9 @@ const struct entry *record_read(struct record_reader *reader)
     reader->is_damaged |= entry->character <= 0;
     if (tag == TAG_LEAVE) {
         entry->kind = ENTRY_LEAVE;
+    } else if (tag == TAG_LEASH) {
+        entry->kind = ENTRY_LEASH;
+        entry->leash = get_bytes(reader, sizeof(struct leash));
     } else if (tag == TAG_PAYMENT) {
         entry->kind = ENTRY_PAYMENT;
         read_payment(reader);

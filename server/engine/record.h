@@ -6,6 +6,7 @@
 #define FOG_ENGINE_RECORD_H
 
 #include "base/buffer.h"
+#include "rules/leash.h"
 #include "rules/xp.h"
 
 /* A character's standing after its awards. */
@@ -29,6 +30,7 @@ struct record_writer record_open(struct buffer *out, uint64_t number, uint32_t s
 void record_write_step(struct record_writer *writer, const struct step *step);
 void record_write_payment(struct record_writer *writer, const struct payment *payment);
 void record_write_leave(struct record_writer *writer, int64_t character);
+void record_write_leash(struct record_writer *writer, int64_t character, const struct leash *leash);
 
 /* Whether there was anything in it. */
 bool record_close(struct record_writer *writer);
@@ -37,6 +39,7 @@ enum entry_kind {
     ENTRY_STEP,
     ENTRY_PAYMENT,
     ENTRY_LEAVE,
+    ENTRY_LEASH,
 };
 
 struct entry {
@@ -45,6 +48,7 @@ struct entry {
     enum entry_kind kind;
     struct step step;
     struct payment payment;
+    struct bytes leash;
 };
 
 /* Reads records that lie end to end. Set `rest`, and zero the others. */
@@ -57,5 +61,10 @@ struct record_reader {
 
 /* The next entry, or NULL at the end or where the bytes make no sense. */
 const struct entry *record_read(struct record_reader *reader);
+
+/* A leash's stored form, which borrows from it, and the way back. False if the bytes are too many.
+ */
+struct bytes record_pack_leash(const struct leash *leash);
+FOG_MUST_USE bool record_unpack_leash(struct bytes bytes, struct leash *leash);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
+#include "engine/players.h"
 #include "engine/record.h"
 
 struct replay {
@@ -80,6 +81,12 @@ static void replay_entry(const struct replay *replay, const struct entry *entry,
     case ENTRY_PAYMENT:
         status = replay_payment(character, &entry->payment);
         break;
+    case ENTRY_LEASH:
+        status =
+            players_leash(engine, character) && record_unpack_leash(entry->leash, character->leash)
+                ? FOG_OK
+                : FOG_NO_MEMORY;
+        break;
     case ENTRY_LEAVE:
         character->summary.trail.is_unbroken = false;
         break;
@@ -116,7 +123,7 @@ enum fog_status replay_records(struct engine *engine, struct bytes records, repl
             return fail_for_gap(engine, error);
         }
         engine->last_replayed_record = entry->record;
-        if (scene == NULL) {
+        if (scene == NULL && (entry->kind == ENTRY_STEP || entry->kind == ENTRY_PAYMENT)) {
             reader.is_damaged = true;
         } else {
             replay_entry(&replay, entry, scene);

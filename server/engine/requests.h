@@ -45,6 +45,22 @@ struct saved_progress {
     struct progress progress;
 };
 
+struct saved_leash {
+    int64_t character;
+    struct leash leash;
+};
+
+/* A player's refused sample. */
+struct evidence {
+    int64_t character;
+    int64_t time_ms;
+    bool opens_incident; /* The sample before it was accepted. */
+    char address[64];
+    struct spot from;
+    struct spot to;
+    struct verdict verdict;
+};
+
 struct saved_map {
     int64_t character;
     struct map_summary summary;
@@ -64,6 +80,7 @@ struct commit {
     struct buffer records;
     ARRAY(struct award) awards;
     ARRAY(struct audit_entry) audit;
+    ARRAY(struct evidence) evidence;
     ARRAY(uint64_t) ended_streams;
     ARRAY(struct stream_summary) streams;
 
@@ -71,6 +88,7 @@ struct commit {
     ARRAY(struct damage) damage;
     ARRAY(struct character_summary) characters;
     ARRAY(struct saved_progress) progress;
+    ARRAY(struct saved_leash) leashes;
     ARRAY(struct saved_map) maps;
     struct packed_blocks blocks;
     uint64_t last_needless_record;

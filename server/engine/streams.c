@@ -6,9 +6,16 @@
 enum {
     /* A closed stream is kept so that a source that missed the last ack can still ask for it. */
     CLOSED_EXPIRY_MS = 10 * 60 * 1000,
-    /* Also how long sources have to come back after a start, however long the daemon was down. */
-    EXPIRY_INTERVAL_MS = 10 * 60 * 1000,
+    PLAYER_EXPIRY_MS = 2 * 60 * 1000,
+    /* How long sources have to come back after a start, however long the daemon was down. */
+    FIRST_EXPIRY_MS = 10 * 60 * 1000,
+    EXPIRY_INTERVAL_MS = 60 * 1000,
 };
+
+static bool is_players(const char *subject)
+{
+    return subject[0] == '\0';
+}
 
 static uint64_t key_of(const char *subject, const char *name)
 {
@@ -30,6 +37,7 @@ static struct stream *add(struct engine *engine, const struct stream_summary *su
         free(stream);
         return NULL;
     }
+    engine->player_stream_count += is_players(summary->subject);
     *stream = (struct stream){.summary = *summary};
     return stream;
 }
@@ -40,6 +48,7 @@ static void end(struct engine *engine, struct stream *stream)
         engine_fail_for_memory(engine);
     }
     table_remove(&engine->streams, key_of(stream->summary.subject, stream->summary.name));
+    engine->player_stream_count -= is_players(stream->summary.subject);
     link_remove(&stream->changed);
     free(stream);
 }
@@ -51,10 +60,12 @@ struct stream *streams_create(struct engine *engine, const char *subject, const 
     if (stream != NULL) {
         end(engine, stream);
     }
-    if (engine->streams.count >= LIMIT_STREAMS) {
+    const size_t players = engine->player_stream_count;
+    const size_t most = is_players(subject) ? LIMIT_PLAYER_STREAMS : LIMIT_STREAMS;
+    if ((is_players(subject) ? players : engine->streams.count - players) >= most) {
         error_set(error, FOG_OVER_LIMIT,
-                  "the limit of %d streams is reached; close streams or use their names again",
-                  LIMIT_STREAMS);
+                  "the limit of %zu streams is reached; close streams or use their names again",
+                  most);
         return NULL;
     }
     struct stream_summary summary = {.id = ++engine->counters.stream};
@@ -99,7 +110,8 @@ enum fog_status streams_save(struct engine *engine, struct commit *commit)
 
 static bool has_expired(const struct engine *engine, const struct stream *stream)
 {
-    const int64_t expiry_ms = engine->limits.stream_expiry_ms;
+    const int64_t expiry_ms =
+        is_players(stream->summary.subject) ? PLAYER_EXPIRY_MS : engine->limits.stream_expiry_ms;
     return stream->holder == NULL &&
            engine->now.wall_ms - stream->summary.seen_ms >
                (stream->summary.is_closed ? MIN_OF(expiry_ms, CLOSED_EXPIRY_MS) : expiry_ms);
@@ -112,7 +124,8 @@ void streams_expire(struct engine *engine)
         return;
     }
     engine->expire_streams_at_ms =
-        engine_steady_ms(engine) + MIN_OF(engine->limits.stream_expiry_ms, EXPIRY_INTERVAL_MS);
+        engine_steady_ms(engine) + MIN_OF(engine->limits.stream_expiry_ms,
+                                          is_first_call ? FIRST_EXPIRY_MS : EXPIRY_INTERVAL_MS);
     for (size_t slot = 0; !is_first_call && slot < engine->streams.capacity;) {
         struct stream *stream = engine->streams.slots[slot].value;
         if (stream != NULL && has_expired(engine, stream)) {

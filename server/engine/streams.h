@@ -9,8 +9,12 @@
 #include "engine/engine.h"
 
 enum {
-    LIMIT_STREAMS = 65536
+    LIMIT_STREAMS = 65536,
+    LIMIT_PLAYER_STREAMS = 1 << 20,
 };
+
+/* No token has this subject. A player's stream is named for its character, and soon expires. */
+#define PLAYERS_SUBJECT ""
 
 struct stream {
     struct stream_summary summary;

@@ -2,6 +2,7 @@
 
 #include "protocol/call.h"
 #include "protocol/greeting.h"
+#include "protocol/ration.h"
 #include "protocol/session.h"
 #include "wire/frame.h"
 
@@ -37,7 +38,7 @@ static enum fog_status take_message(struct session *session, int64_t *budget,
     if (session->input.size == 0) {
         buffer_free(&session->input);
     }
-    return session->message ? FOG_OK : error->status;
+    return session->message ? ration_charge(session, session->message, error) : error->status;
 }
 
 static enum handled dismiss_for(struct session *session, const char *fault)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/version.h"
+#include "protocol/ration.h"
 #include "protocol/session.h"
 
 /* The realm's public keys in protocol form. It borrows from the keyring. */
@@ -80,10 +81,11 @@ static enum fog_status identify(struct session *session, const Fog__Hello *hello
     }
     struct claims claims;
     const enum fog_status status = verify(session, hello->token, &claims, error);
-    if (status == FOG_OK) {
-        adopt(session, &claims);
+    if (status != FOG_OK) {
+        return status;
     }
-    return status;
+    adopt(session, &claims);
+    return claims.role == ROLE_PLAYER ? ration_admit(session, error) : FOG_OK;
 }
 
 static void send_welcome(struct session *session)
@@ -132,7 +134,9 @@ enum handled greeting_handle_hello(struct session *session, const Fog__Hello *he
 static bool has_same_rights(const struct claims *a, const struct claims *b)
 {
     bool same = strcmp(a->subject, b->subject) == 0 && a->role == b->role &&
-                a->character == b->character && (a->limits_scenes || !b->limits_scenes);
+                a->character == b->character &&
+                (a->report.scene[0] == '\0' || b->report.scene[0] != '\0') &&
+                (a->limits_scenes || !b->limits_scenes);
     for (size_t i = 0; same && i < a->scenes.count; i++) {
         same = claims_allow_scene(b, a->scenes.items[i]);
     }

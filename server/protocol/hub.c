@@ -48,4 +48,5 @@ void hub_drop_all(struct hub *hub)
     LIST_EACH (link, &hub->sessions) {
         session_drop(CONTAINER_OF(link, struct session, member));
     }
+    table_free(&hub->rations);
 }

@@ -52,6 +52,7 @@ struct hub {
     struct link sessions;
     size_t session_count;
     struct link ready;
+    struct table rations;    /* Of players, by character. */
     size_t publishing_bytes; /* Copied tiles and signed snapshots, not yet sent. */
 };
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "protocol/commands.h"
 #include "protocol/greeting.h"
 #include "protocol/session.h"
 
@@ -64,20 +65,25 @@ static struct stream *open_stream(struct session *session, const Fog__Hello *hel
                                   struct fog_error *error)
 {
     struct engine *engine = session->hub->engine;
-    struct stream *stream = streams_find(engine, session->claims.subject, hello->stream);
-    if (stream == NULL && hello->resume_epoch == engine->epoch) {
+    const bool is_player = session->claims.role == ROLE_PLAYER;
+    char character[24];
+    snprintf(character, sizeof character, "%" PRId64, session->claims.character);
+    const char *subject = is_player ? PLAYERS_SUBJECT : session->claims.subject;
+    const char *name = is_player ? character : hello->stream;
+    struct stream *stream = streams_find(engine, subject, name);
+    if (stream == NULL && hello->resume_epoch == engine->epoch && !is_player) {
         error_set(error, FOG_STREAM_EXPIRED, "stream \"%s\" has expired; open a new one",
                   hello->stream);
         return NULL;
     }
     if (stream != NULL && stream->holder != NULL) {
-        error_set(error, FOG_STREAM_TAKEN, "stream \"%s\" has a newer connection, from %s",
-                  hello->stream, session->address);
+        error_set(error, FOG_STREAM_TAKEN, "stream \"%s\" has a newer connection, from %s", name,
+                  is_player ? "the same character" : session->address);
         session_dismiss(stream->holder, error);
     }
     /* Whoever resumes a closed stream only wants its last ack, unless a restore closed it again. */
     if (stream == NULL || (stream->summary.is_closed && hello->resume_epoch != engine->epoch)) {
-        return streams_create(engine, session->claims.subject, hello->stream, error);
+        return streams_create(engine, subject, name, error);
     }
     return stream;
 }
@@ -92,6 +98,17 @@ static void audit_stream(const struct session *session, const struct stream *str
     engine_audit(engine, &entry);
 }
 
+static enum fog_status check_may_report(const struct claims *claims, struct fog_error *error)
+{
+    if (claims->role == ROLE_PLAYER && claims->report.scene[0] == '\0') {
+        return error_fail(error, FOG_FORBIDDEN,
+                          "a player may not open a stream unless its token has \"report\"");
+    }
+    return greeting_check_role(claims,
+                               ROLE_BIT(ROLE_SOURCE) | ROLE_BIT(ROLE_ADMIN) | ROLE_BIT(ROLE_PLAYER),
+                               "open a stream", error);
+}
+
 enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
                                struct fog_error *error)
 {
@@ -99,8 +116,7 @@ enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
         return FOG_OK;
     }
     struct stream *stream;
-    if (greeting_check_role(&session->claims, ROLE_BIT(ROLE_SOURCE) | ROLE_BIT(ROLE_ADMIN),
-                            "open a stream", error) != FOG_OK ||
+    if (check_may_report(&session->claims, error) != FOG_OK ||
         text_check_name(hello->stream, "stream name", error) != FOG_OK ||
         (stream = open_stream(session, hello, error)) == NULL) {
         return error->status;
@@ -113,6 +129,23 @@ enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
     return FOG_OK;
 }
 
+/* NULL if the player is nowhere yet. */
+static Fog__Position *describe_correction(const struct session *session, Fog__Position *position)
+{
+    const struct spot *spot = &session->reporter.pass.correction;
+    const struct scene *scene = scenes_get(&session->hub->engine->world.scenes, spot->scene);
+    if (scene == NULL) {
+        return NULL;
+    }
+    fog__position__init(position);
+    position->scene = (char *)scene->plan.name;
+    position->instance = spot->instance;
+    position->x = spot->x;
+    position->y = spot->y;
+    position->z = spot->z;
+    return position;
+}
+
 static void report_refusal(struct session *session, uint64_t count, const struct fog_error *error)
 {
     Fog__Error cause = message_from_error(error);
@@ -120,6 +153,10 @@ static void report_refusal(struct session *session, uint64_t count, const struct
     refusal.first_number = session->reporter.stream->summary.tally.number - count + 1;
     refusal.count = (uint32_t)count;
     refusal.error = &cause;
+    Fog__Position position;
+    if (error->status == FOG_TOO_FAR) {
+        refusal.position = describe_correction(session, &position);
+    }
     SESSION_SEND(session, refusal, REFUSAL, &refusal);
     session->hub->counts->refused[error->status] += count;
     log_warning(session->hub->engine->log, "refused %" PRIu64 " from peer %" PRIu64 " (%s): %s",
@@ -187,11 +224,34 @@ static enum fog_status check_columns(const Fog__Samples *samples, struct fog_err
     return FOG_OK;
 }
 
+/* Made for each batch, since a renewed token may name another start or speed. */
+static enum fog_status issue_pass(struct session *session, struct fog_error *error)
+{
+    const struct claims *claims = &session->claims;
+    const struct report_claim *report = &claims->report;
+    const struct scene *scene =
+        greeting_find_scene(claims, &session->hub->engine->world.scenes, report->scene, error);
+    if (scene == NULL) {
+        error_prefix(error, "the token's \"report\": ");
+        return error->status;
+    }
+    session->reporter.pass = (struct pass){
+        .character = claims->character,
+        .issued_ms = claims->issued_ms,
+        .start = {report->instance, scene->id, report->x, report->y, report->z},
+        .speed = report->speed,
+        .address = session->address,
+    };
+    return FOG_OK;
+}
+
 static enum fog_status open_batch(struct session *session, const Fog__Samples *samples,
                                   struct fog_error *error)
 {
     const struct scene *scene;
+    const bool is_player = session->claims.role == ROLE_PLAYER;
     if (check_columns(samples, error) != FOG_OK ||
+        (is_player && issue_pass(session, error) != FOG_OK) ||
         (scene = greeting_find_scene(&session->claims, &session->hub->engine->world.scenes,
                                      samples->scene, error)) == NULL) {
         return error->status;
@@ -212,6 +272,7 @@ static enum fog_status open_batch(struct session *session, const Fog__Samples *s
         .z = samples->z,
         .radius = samples->n_radius ? samples->radius : NULL,
         .flags = samples->flags.len ? samples->flags.data : NULL,
+        .pass = is_player ? &session->reporter.pass : NULL,
     };
     return FOG_OK;
 }
@@ -274,17 +335,14 @@ enum handled reporter_handle_command(struct session *session, const Fog__Command
     struct stream *stream = session->reporter.stream;
     const struct tally before = stream->summary.tally;
     struct fog_error error;
+    struct order order;
     enum applied applied = APPLIED_ALL;
-    switch (command->action_case) {
-    case FOG__COMMAND__ACTION_LEAVE:
-        applied = apply_leave(engine, stream, command->number, command->leave->character,
-                              &session->resume, &error);
-        break;
-    case FOG__COMMAND__ACTION_CLOSE_STREAM:
+    if (command->action_case == FOG__COMMAND__ACTION_CLOSE_STREAM) {
         apply_close(engine, stream, command->number);
-        break;
-    default:
-        error_set(&error, FOG_INVALID, "the command is empty, or newer than this daemon");
+    } else if (commands_read(command, &session->claims, &engine->world.scenes, &order, &error) ==
+               FOG_OK) {
+        applied = orders_apply(engine, stream, command->number, &order, &session->resume, &error);
+    } else {
         return refuse(session, command->number, command->number, &error);
     }
     return follow_up(session, applied, &before, &error);

@@ -10,6 +10,7 @@
 struct reporter {
     struct stream *stream; /* Or NULL. */
     struct batch batch;    /* Of the message being handled, if its scene is set. */
+    struct pass pass;
 
     /* The tallies that await the commit being written and the open one, in that order. */
     struct pending_ack {

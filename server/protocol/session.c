@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "protocol/dispatch.h"
+#include "protocol/ration.h"
 #include "wire/frame.h"
 
 enum {
@@ -55,6 +56,7 @@ void session_close(struct session *session)
     log_debug(session->hub->engine->log, "peer %" PRIu64 " has gone", session->id);
     session->state = SESSION_CLOSED;
     session->transport = NULL;
+    ration_release(session);
     reporter_stop(session);
     subscriptions_stop(session);
     follower_stop(session);

@@ -45,6 +45,7 @@ struct session {
     char address[SESSION_ADDRESS_SIZE];
     bool is_local; /* On the admin socket. */
     struct claims claims;
+    struct ration *ration; /* A player's; else NULL. */
     size_t keys_told;
     int64_t token_ends_ms; /* On the steady clock, like the next four. 0 for no token. */
     int64_t opened_ms;

@@ -1,6 +1,8 @@
+#include "engine/record.h"
 #include "store/audit.h"
 #include "store/rows.h"
 #include "store/store.h"
+#include "store/suspects.h"
 
 static void append_journal(struct database *database, const struct commit *commit)
 {
@@ -138,6 +140,16 @@ static void save_progress(struct database *database, const struct saved_progress
     query_run(&save);
 }
 
+static void save_leash(struct database *database, const struct saved_leash *saved)
+{
+    const struct bytes bytes = record_pack_leash(&saved->leash);
+    struct query save = database_query(database, "REPLACE INTO leash VALUES (?, ?, ?)");
+    query_bind(&save, saved->character);
+    query_bind(&save, row_checksum(saved->character, bytes));
+    query_bind_bytes(&save, bytes);
+    query_run(&save);
+}
+
 /* Returns the map's id. */
 static int64_t save_map_row(struct database *database, const struct saved_map *saved)
 {
@@ -208,6 +220,9 @@ void store_commit(struct database *writer, struct commit *commit)
     for (size_t i = 0; i < commit->audit.count; i++) {
         audit_append(writer, &commit->audit.items[i]);
     }
+    for (size_t i = 0; i < commit->evidence.count; i++) {
+        suspects_add(writer, &commit->evidence.items[i]);
+    }
     save_streams(writer, commit);
     save_counters(writer, &commit->counters);
 
@@ -219,6 +234,9 @@ void store_commit(struct database *writer, struct commit *commit)
     }
     for (size_t i = 0; i < commit->progress.count; i++) {
         save_progress(writer, &commit->progress.items[i]);
+    }
+    for (size_t i = 0; i < commit->leashes.count; i++) {
+        save_leash(writer, &commit->leashes.items[i]);
     }
     save_maps(writer, commit);
     if (database_end(writer, &commit->error) != FOG_OK) {

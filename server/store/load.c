@@ -1,3 +1,6 @@
+#include <stdlib.h>
+
+#include "engine/record.h"
 #include "store/rows.h"
 #include "store/store.h"
 
@@ -41,6 +44,28 @@ static void read_progress(struct database *database, struct character *character
         progress.paid_area = query_real(&query);
         if (!ARRAY_PUSH(&character->progress, (struct scene_progress){.progress = progress})) {
             fail_for_memory(database);
+        }
+    }
+}
+
+/* A damaged one is left out, which costs only that the player starts again from its token. */
+static void read_leash(struct database *database, struct character *character)
+{
+    struct query query =
+        database_query(database, "SELECT checksum, bytes FROM leash WHERE character = ?");
+    query_bind(&query, character->summary.id);
+    while (query_next(&query)) {
+        const int64_t checksum = query_integer(&query);
+        const struct bytes bytes = query_bytes(&query);
+        struct leash leash;
+        if (checksum != row_checksum(character->summary.id, bytes) ||
+            !record_unpack_leash(bytes, &leash)) {
+            continue;
+        }
+        if ((character->leash = malloc(sizeof leash)) == NULL) {
+            fail_for_memory(database);
+        } else {
+            *character->leash = leash;
         }
     }
 }
@@ -133,6 +158,7 @@ void store_load(struct database *database, struct load *load)
     const int64_t map_id = read_maps(database, load);
     if (is_stored) {
         read_progress(database, character);
+        read_leash(database, character);
     } else if (character->maps.count > 0) {
         database_fail(database, FOG_DAMAGED, "it has maps, but no row of its own");
     }

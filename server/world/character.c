@@ -22,6 +22,7 @@ void character_destroy(struct character *character)
     }
     free(character->maps.items);
     free(character->progress.items);
+    free(character->leash);
     free(character);
 }
 
@@ -111,7 +112,8 @@ uint64_t character_walked_coverage(const struct character *character, uint32_t s
 
 size_t character_memory_bytes(const struct character *character)
 {
-    size_t bytes = sizeof *character + character->maps.capacity * sizeof(struct map) +
+    size_t bytes = sizeof *character + (character->leash ? sizeof *character->leash : 0) +
+                   character->maps.capacity * sizeof(struct map) +
                    character->progress.capacity * sizeof(struct scene_progress);
     for (size_t i = 0; i < character->maps.count; i++) {
         const struct map *map = &character->maps.items[i];

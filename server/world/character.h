@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "base/list.h"
+#include "rules/leash.h"
 #include "rules/xp.h"
 #include "wire/snapshot.h"
 #include "world/scenes.h"
@@ -62,6 +63,7 @@ struct character {
     ARRAY(struct map) maps;                /* The one last walked comes first. */
     ARRAY(struct scene_progress) progress; /* Likewise. */
     struct upkeep upkeep;
+    struct leash *leash; /* NULL unless it has been a player. */
 };
 
 /* One that has never been seen. NULL if out of memory. */

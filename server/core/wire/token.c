@@ -60,6 +60,9 @@ static json_t *pack_claims(const struct claims *claims, const char *realm)
         }
         failed |= json_object_set_new(object, "scenes", scenes);
     }
+    if (claims->report.scene[0] != '\0') {
+        failed |= json_object_set_new(object, "report", report_claim_pack(&claims->report));
+    }
     if (failed) {
         json_decref(object);
         return NULL;
@@ -161,6 +164,22 @@ static enum fog_status read_scenes(const json_t *scenes, struct claims *claims,
     return FOG_OK;
 }
 
+static enum fog_status read_report(const json_t *object, struct claims *claims,
+                                   struct fog_error *error)
+{
+    const json_t *report = json_object_get(object, "report");
+    struct fog_error cause;
+    if (report == NULL || claims->role != ROLE_PLAYER) {
+        return FOG_OK;
+    }
+    if (report_claim_read(report, &claims->report, &cause) != FOG_OK) {
+        return error_fail(error, FOG_BAD_TOKEN, "the token's %s", cause.message);
+    }
+    return json_number_value(json_object_get(object, "iat")) > 0
+               ? FOG_OK
+               : fail_claim("iat", "there, since it has \"report\"", error);
+}
+
 static enum fog_status read_time(const json_t *object, const char *name, int64_t *time_ms,
                                  struct fog_error *error)
 {
@@ -219,6 +238,9 @@ static enum fog_status read_claims(const json_t *object, const char *realm, int6
     }
     if (status == FOG_OK) {
         status = read_scenes(json_object_get(object, "scenes"), claims, error);
+    }
+    if (status == FOG_OK) {
+        status = read_report(object, claims, error);
     }
     return status == FOG_OK ? read_times(object, now_ms, claims, error) : status;
 }

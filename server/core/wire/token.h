@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "wire/report.h"
 #include "wire/signing.h"
 
 enum role {
@@ -42,6 +43,7 @@ struct claims {
     int64_t character;       /* "character": a player's own, as a string or a whole number */
     bool limits_scenes;      /* Whether there is a "scenes". */
     ARRAY(char *) scenes;
+    struct report_claim report;
     char key_id[NAME_SIZE]; /* The key that it was verified by. */
 };
 

@@ -1,4 +1,5 @@
 #include "engine/cache.h"
+#include "engine/orders.h"
 #include "support/rig.h"
 #include "support/test.h"
 
@@ -44,8 +45,9 @@ START_TEST(a_character_larger_than_the_cache_still_walks_and_leaves)
     ck_assert_uint_gt(rig->counts.evictions, 0);
 
     struct fog_error error;
-    for (int tries = 0;
-         apply_leave(rig->engine, rig_stream(rig, "a"), 41, 1, &rig->waiter, &error) != APPLIED_ALL;
+    for (int tries = 0; orders_apply(rig->engine, rig_stream(rig, "a"), 41,
+                                     &(struct order){.kind = ORDER_LEAVE, .character = 1},
+                                     &rig->waiter, &error) != APPLIED_ALL;
          tries++) {
         ck_assert_int_lt(tries, 100);
         rig_wait(rig);

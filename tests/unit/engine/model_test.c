@@ -1,4 +1,5 @@
 /* However a script is cut, delayed, evicted and crashed, it ends as a plain dense model does. */
+#include "engine/orders.h"
 #include "store/store.h"
 #include "support/rig.h"
 #include "unit/grid/model.h"
@@ -190,8 +191,10 @@ static size_t send_some(struct rig *rig, struct random *random, const struct com
         }
         if (first->is_leave && !rig_is_waiting(rig) &&
             (is_applied(rig, first) ||
-             apply_leave(rig->engine, rig_stream(rig, stream), first->number,
-                         first->sample.character, &rig->waiter, NULL) == APPLIED_ALL)) {
+             orders_apply(
+                 rig->engine, rig_stream(rig, stream), first->number,
+                 &(struct order){.kind = ORDER_LEAVE, .character = first->sample.character},
+                 &rig->waiter, NULL) == APPLIED_ALL)) {
             return 1;
         }
         if (!first->is_leave &&

@@ -98,7 +98,29 @@ START_TEST(a_damaged_journal_stops_recovery)
 }
 END_TEST
 
-TEST_MAIN(a_damaged_block_is_set_aside_and_its_ground_pays_once,
+START_TEST(a_journal_with_a_row_missing_stops_recovery)
+{
+    static const char *const rows[] = {"ORDER BY 1 LIMIT 1 OFFSET 1", "ORDER BY 1 DESC LIMIT 1"};
+    struct rig *rig = rig_start(rig_create());
+    for (int commit = 0; commit < 4; commit++) {
+        rig_walk(rig, 1, 10);
+        rig_settle(rig);
+    }
+    for (size_t i = COUNT_OF(rows); i-- > 0;) {
+        rig_crash(rig);
+        rig_tamper(
+            rig, test_format(
+                     "DELETE FROM journal WHERE last_record = (SELECT last_record FROM journal %s)",
+                     rows[i]));
+        struct fog_error error;
+        ASSERT_FAILS(rig_try_start(rig, &error), FOG_DAMAGED, "lacks the record");
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
+TEST_MAIN(a_journal_with_a_row_missing_stops_recovery,
+          a_damaged_block_is_set_aside_and_its_ground_pays_once,
           a_missing_block_is_noted_and_its_ground_pays_once,
           damage_found_during_replay_loses_no_later_step,
           an_unreadable_character_is_refused_and_its_journal_kept, a_damaged_journal_stops_recovery)

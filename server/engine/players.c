@@ -1,0 +1,92 @@
+#include "engine/players.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/checkpoint.h"
+
+enum {
+    LEASH_WORK_CELLS = 1024
+};
+
+enum fog_status players_check_sample(const struct pass *pass, const struct sample *sample,
+                                     struct fog_error *error)
+{
+    if (sample->character != pass->character) {
+        return error_fail(error, FOG_FORBIDDEN, "the token is for character %" PRId64 " alone",
+                          pass->character);
+    }
+    if (sample->radius != 0) {
+        return error_fail(error, FOG_FORBIDDEN, "a player may not name its own radius");
+    }
+    return FOG_OK;
+}
+
+struct leash *players_leash(struct engine *engine, struct character *character)
+{
+    if (character->leash == NULL && (character->leash = calloc(1, sizeof(struct leash))) == NULL) {
+        engine_fail_for_memory(engine);
+    }
+    return character->leash;
+}
+
+void players_note_change(struct engine *engine, struct character *character,
+                         struct record_writer *record)
+{
+    checkpoint_note_change(engine, character, record->number);
+    engine->work += LEASH_WORK_CELLS;
+    record_write_leash(record, character->summary.id, character->leash);
+}
+
+static enum fog_status refuse(struct engine *engine, const struct leash *leash, struct pass *pass,
+                              struct spot to, const struct verdict *verdict,
+                              struct fog_error *error)
+{
+    pass->correction = leash_position(leash);
+    struct evidence evidence = {
+        .character = pass->character,
+        .time_ms = engine->now.wall_ms,
+        .opens_incident = leash->refusals_in_a_row == 1,
+        .from = pass->correction,
+        .to = to,
+        .verdict = *verdict,
+    };
+    text_copy(evidence.address, sizeof evidence.address, pass->address);
+    if (!ARRAY_PUSH(&engine->open->evidence, evidence)) {
+        engine_fail_for_memory(engine);
+    }
+    if (isinf(verdict->distance)) {
+        return error_fail(error, FOG_TOO_FAR,
+                          "character %" PRId64 " is in another scene or instance; moving there "
+                          "takes a new token or a teleport",
+                          pass->character);
+    }
+    return error_fail(error, FOG_TOO_FAR,
+                      "character %" PRId64 " moved %.1f m, where %g m/s allows %.1f m",
+                      pass->character, verdict->distance, verdict->speed, verdict->allowed);
+}
+
+enum fog_status players_judge(struct engine *engine, struct character *character, struct pass *pass,
+                              struct sample *sample, struct record_writer *record,
+                              struct fog_error *error)
+{
+    struct leash *leash = players_leash(engine, character);
+    if (leash == NULL) {
+        return error_no_memory(error);
+    }
+    const int64_t now_ms = engine->now.wall_ms;
+    const struct place *where = &record->last.place;
+    const struct scene *scene = scenes_get(&engine->world.scenes, where->scene);
+    const struct spot to = {where->instance, where->scene, sample->x, sample->y, sample->z};
+    leash_show_token(leash, pass->issued_ms, pass->start, pass->speed, now_ms);
+    const struct verdict verdict = leash_move(leash, to, scene->plan.rules.floor_count > 1, now_ms);
+    players_note_change(engine, character, record);
+    if (!verdict.is_accepted) {
+        return refuse(engine, leash, pass, to, &verdict, error);
+    }
+    /* Its times still join its samples, but they go into awards, so they must be near the truth. */
+    sample->time_ms = MIN_OF(MAX_OF(sample->time_ms, now_ms - LEASH_SILENCE_MS), now_ms);
+    sample->flags |= verdict.is_jump ? SAMPLE_TELEPORTED : 0;
+    return FOG_OK;
+}

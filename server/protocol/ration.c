@@ -1,0 +1,82 @@
+#include "protocol/ration.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "protocol/session.h"
+
+enum {
+    MOST_CONNECTIONS = 8,
+    UNITS_A_SECOND = 200,
+    BURST_UNITS = 4096,
+    COSTLY_UNITS = 100,
+    UNIT_US = 1000000 / UNITS_A_SECOND,
+};
+
+/* Shared by a character's connections, so that more of them are worth no more. */
+struct ration {
+    int connections;
+    int64_t spent_until_us; /* When all that it has asked for would be done, at the steady rate. */
+};
+
+enum fog_status ration_admit(struct session *session, struct fog_error *error)
+{
+    struct table *rations = &session->hub->rations;
+    const int64_t character = session->claims.character;
+    struct ration *ration = table_find(rations, (uint64_t)character);
+    if (ration == NULL && ((ration = calloc(1, sizeof *ration)) == NULL ||
+                           table_put(rations, (uint64_t)character, ration) != FOG_OK)) {
+        free(ration);
+        return error_no_memory(error);
+    }
+    if (ration->connections == MOST_CONNECTIONS) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "character %" PRId64 " is at its limit of %d connections", character,
+                          MOST_CONNECTIONS);
+    }
+    ration->connections++;
+    session->ration = ration;
+    return FOG_OK;
+}
+
+static int64_t units_of(const Fog__ClientMessage *message)
+{
+    switch (message->body_case) {
+    case FOG__CLIENT_MESSAGE__BODY_SAMPLES:
+        return (int64_t)MAX_OF(message->samples->n_character, 1);
+    case FOG__CLIENT_MESSAGE__BODY_SUBSCRIBE:
+    case FOG__CLIENT_MESSAGE__BODY_CALL:
+    case FOG__CLIENT_MESSAGE__BODY_RENEW:
+        return COSTLY_UNITS;
+    default:
+        return 1;
+    }
+}
+
+enum fog_status ration_charge(struct session *session, const Fog__ClientMessage *message,
+                              struct fog_error *error)
+{
+    struct ration *ration = session->ration;
+    if (ration == NULL) {
+        return FOG_OK;
+    }
+    const int64_t now_us = session->hub->engine->now.steady_us;
+    const int64_t until_us = MAX_OF(ration->spent_until_us, now_us) + units_of(message) * UNIT_US;
+    if (until_us - now_us > (int64_t)BURST_UNITS * UNIT_US) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "a player is limited to %d samples or messages a second, in bursts of %d",
+                          UNITS_A_SECOND, BURST_UNITS);
+    }
+    ration->spent_until_us = until_us;
+    return FOG_OK;
+}
+
+void ration_release(struct session *session)
+{
+    struct ration *ration = session->ration;
+    session->ration = NULL;
+    if (ration != NULL && --ration->connections == 0) {
+        table_remove(&session->hub->rations, (uint64_t)session->claims.character);
+        free(ration);
+    }
+}

@@ -1,0 +1,20 @@
+/* What an untrusted peer may ask for: its rate of work, and its character's connections. */
+#ifndef FOG_PROTOCOL_RATION_H
+#define FOG_PROTOCOL_RATION_H
+
+#include <fog.pb-c.h>
+
+#include "base/error.h"
+
+struct session;
+
+/* Counts a player's new connection. */
+FOG_MUST_USE enum fog_status ration_admit(struct session *session, struct fog_error *error);
+
+/* Charges a player for a message. Others go free. */
+FOG_MUST_USE enum fog_status
+ration_charge(struct session *session, const Fog__ClientMessage *message, struct fog_error *error);
+
+void ration_release(struct session *session);
+
+#endif

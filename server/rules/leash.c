@@ -1,0 +1,203 @@
+#include "rules/leash.h"
+
+#include <math.h>
+
+#include "base/array.h"
+
+enum {
+    CATCH_UP_MS = 1000,
+    /* Time to hand a client its token, during which it may still be reporting the old place. */
+    START_GRACE_MS = 10 * 1000,
+};
+
+static double seconds(int64_t duration_ms)
+{
+    return (double)duration_ms / 1000;
+}
+
+static double speed_at(const struct leash *leash, int64_t time_ms)
+{
+    return time_ms < leash->override_ends_ms ? leash->override_speed : leash->token_speed;
+}
+
+/* The most that can be saved up. A slow leaves it alone for a while, as the player may not know. */
+static double budget_limit(const struct leash *leash, int64_t now_ms)
+{
+    const bool was_just_slowed =
+        now_ms >= leash->slowed_ms && now_ms - leash->slowed_ms < LEASH_LAG_MS;
+    const bool override_just_ended =
+        now_ms >= leash->override_ends_ms && now_ms - leash->override_ends_ms < LEASH_LAG_MS;
+    const double speed =
+        fmax(speed_at(leash, now_ms), was_just_slowed ? leash->speed_before_slow : 0);
+    return fmax(speed, override_just_ended ? leash->override_speed : 0) * seconds(LEASH_LAG_MS);
+}
+
+/* What the time from `from_ms` to `to_ms` is worth. A clock that fell back makes it nothing. */
+static double earned(const struct leash *leash, int64_t from_ms, int64_t to_ms)
+{
+    from_ms = MIN_OF(MAX_OF(from_ms, to_ms - LEASH_SILENCE_MS), to_ms);
+    const int64_t change_ms = MIN_OF(MAX_OF(leash->override_ends_ms, from_ms), to_ms);
+    return leash->override_speed * seconds(change_ms - from_ms) +
+           leash->token_speed * seconds(to_ms - change_ms);
+}
+
+static double saved_up(const struct leash *leash, int64_t now_ms)
+{
+    const bool is_catching_up =
+        now_ms >= leash->accepted_ms && now_ms <= leash->catches_up_until_ms;
+    return is_catching_up ? leash->budget
+                          : fmin(leash->budget, budget_limit(leash, leash->settled_ms));
+}
+
+static double available(const struct leash *leash, int64_t now_ms)
+{
+    return saved_up(leash, now_ms) + leash->unspent + earned(leash, leash->settled_ms, now_ms);
+}
+
+/* Before the speed changes, the time so far is counted at the old one. */
+static void settle(struct leash *leash, int64_t now_ms)
+{
+    const double speed = speed_at(leash, now_ms);
+    const double unspent = leash->unspent + earned(leash, leash->settled_ms, now_ms);
+    leash->budget = saved_up(leash, now_ms);
+    leash->speed_before_slow = budget_limit(leash, now_ms) / seconds(LEASH_LAG_MS);
+    leash->unspent = fmin(unspent, fmax(leash->unspent, speed * seconds(LEASH_SILENCE_MS)));
+    leash->slowed_ms = leash->settled_ms = now_ms;
+}
+
+void leash_show_token(struct leash *leash, int64_t issued_ms, struct spot start, float speed,
+                      int64_t now_ms)
+{
+    if (issued_ms <= leash->token_issued_ms) {
+        return;
+    }
+    const bool is_new_login = now_ms - leash->accepted_ms > LEASH_SILENCE_MS;
+    if (speed != leash->token_speed) {
+        settle(leash, now_ms);
+    }
+    leash->token_issued_ms = issued_ms;
+    leash->token_speed = speed;
+    const bool is_outdated = leash->moved_ms - issued_ms > START_GRACE_MS;
+    leash->start = is_outdated ? (struct spot){0} : start;
+    if (is_new_login && !is_outdated) {
+        leash->spot = (struct spot){0};
+        leash->accepted_ms = leash->settled_ms = now_ms;
+        leash->budget = budget_limit(leash, now_ms);
+        leash->unspent = 0;
+    }
+}
+
+void leash_grant(struct leash *leash, struct grant grant)
+{
+    struct grant *first_to_end = leash->grants;
+    for (int i = 1; i < LEASH_GRANTS; i++) {
+        if (leash->grants[i].ends_ms < first_to_end->ends_ms) {
+            first_to_end = &leash->grants[i];
+        }
+    }
+    *first_to_end = grant;
+}
+
+void leash_override_speed(struct leash *leash, float speed, int64_t ends_ms, int64_t now_ms)
+{
+    settle(leash, now_ms);
+    leash->override_speed = ends_ms != 0 ? speed : 0;
+    leash->override_ends_ms = ends_ms;
+}
+
+/* Falling is free, as it is faster than anyone runs. Climbing matters only where it finds floors.
+ */
+static double distance_between(struct spot from, struct spot to, bool climbing_counts)
+{
+    if (from.scene != to.scene || from.instance != to.instance) {
+        return INFINITY;
+    }
+    const double dx = (double)to.x - from.x;
+    const double dy = climbing_counts ? fmax((double)to.y - from.y, 0) : 0;
+    const double dz = (double)to.z - from.z;
+    return sqrt(dx * dx + dy * dy + dz * dz);
+}
+
+/* One way to have come somewhere. */
+struct route {
+    double cost;
+    struct grant *grant;
+    bool is_from_start;
+};
+
+static double cost_with(const struct grant *grant, struct spot to, double direct, double allowed,
+                        bool climbing_counts)
+{
+    if (grant->to.scene != 0) {
+        return distance_between(grant->to, to, climbing_counts);
+    }
+    /* A blink is not spent on an ordinary step, nor saved by one that the budget could pay for. */
+    const bool looks_like_it = direct > grant->distance / 2 || direct > allowed;
+    return looks_like_it ? fmax(direct - grant->distance, 0) : INFINITY;
+}
+
+static struct route cheapest_route(struct leash *leash, struct spot to, double direct,
+                                   double allowed, bool climbing_counts, int64_t now_ms)
+{
+    struct route best = {.cost = direct};
+    const double from_start = distance_between(leash->start, to, climbing_counts);
+    if (from_start < best.cost) {
+        best = (struct route){.cost = from_start, .is_from_start = true};
+    }
+    for (struct grant *grant = leash->grants; grant < leash->grants + LEASH_GRANTS; grant++) {
+        const double cost = now_ms < grant->ends_ms
+                                ? cost_with(grant, to, direct, allowed, climbing_counts)
+                                : INFINITY;
+        if (cost < best.cost) {
+            best = (struct route){.cost = cost, .grant = grant};
+        }
+    }
+    return best;
+}
+
+static void accept(struct leash *leash, struct spot to, struct route route, double allowed,
+                   int64_t now_ms)
+{
+    if (now_ms - leash->accepted_ms > LEASH_LAG_MS && leash->refusals_in_a_row == 0) {
+        leash->catches_up_until_ms = now_ms + CATCH_UP_MS;
+    }
+    if (distance_between(leash->spot, to, false) > 0) {
+        leash->moved_ms = now_ms;
+    }
+    if (route.grant != NULL) {
+        *route.grant = (struct grant){0};
+    }
+    if (route.is_from_start || leash->moved_ms - leash->token_issued_ms > START_GRACE_MS) {
+        leash->start = (struct spot){0};
+    }
+    leash->spot = to;
+    leash->budget = allowed - route.cost;
+    leash->unspent = 0;
+    leash->accepted_ms = leash->settled_ms = now_ms;
+    leash->refusals_in_a_row = 0;
+}
+
+struct verdict leash_move(struct leash *leash, struct spot to, bool climbing_counts, int64_t now_ms)
+{
+    const double allowed = available(leash, now_ms);
+    const double direct = distance_between(leash->spot, to, climbing_counts);
+    const struct route route = cheapest_route(leash, to, direct, allowed, climbing_counts, now_ms);
+    const struct verdict verdict = {
+        .is_accepted = route.cost <= allowed,
+        .is_jump = route.grant != NULL || route.is_from_start,
+        .distance = distance_between(leash_position(leash), to, climbing_counts),
+        .allowed = allowed,
+        .speed = speed_at(leash, now_ms),
+    };
+    if (verdict.is_accepted) {
+        accept(leash, to, route, allowed, now_ms);
+    } else {
+        leash->refusals_in_a_row++;
+    }
+    return verdict;
+}
+
+struct spot leash_position(const struct leash *leash)
+{
+    return leash->spot.scene != 0 ? leash->spot : leash->start;
+}
