@@ -13,9 +13,29 @@ enum {
     TIER_COUNT = 5
 };
 
+enum {
+    LIMIT_PERKS = 16
+};
+
+/* Names and values that mean something to the game, and nothing to fogd. */
+struct perks {
+    size_t count;
+    struct perk {
+        char name[32 + 1];
+        char value[64 + 1];
+    } items[LIMIT_PERKS];
+};
+
+enum reveal {
+    REVEAL_DISC,
+    REVEAL_CELL, /* Only the cell stood in. */
+    REVEAL_ALL,  /* There is no fog. */
+};
+
 struct tier_rules {
     int64_t xp[TIER_COUNT]; /* Rising from 0. */
     float radius[TIER_COUNT];
+    struct perks perks[TIER_COUNT]; /* Each includes those of the tiers below. */
 };
 
 struct scene_rules {
@@ -29,6 +49,10 @@ struct scene_rules {
     float reveal_ceiling; /* INFINITY for none. */
     uint32_t floor_count;
     float floor_heights[LIMIT_FLOORS - 1]; /* Rising: where each floor above the first begins. */
+    enum reveal reveal;
+    bool has_instance_maps; /* A map lasts only as long as its instance. */
+    int64_t instance_expiry_ms;
+    struct atlas *atlas; /* The config's. NULL if there is nothing to find and no mask. */
 };
 
 struct scene_plan {

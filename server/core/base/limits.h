@@ -11,6 +11,7 @@ enum {
     LIMIT_NAME_BYTES = 128,
     LIMIT_SCENES = 2048,
     LIMIT_FLOORS = 32,
+    LIMIT_GROUPS = 8, /* Of one character. */
     LIMIT_TOKEN_BYTES = 8192,
     LIMIT_KEYS = 64,
     LIMIT_SNAPSHOT_BYTES = 64 << 20,

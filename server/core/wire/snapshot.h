@@ -12,7 +12,23 @@ enum plane {
     PLANE_COUNT,
 };
 
-/* The fields of the protocol's Snapshot. It owns its planes. */
+struct snapshot_perk {
+    char name[32 + 1];
+    char value[64 + 1];
+};
+
+struct snapshot_landmark {
+    char id[64 + 1];
+    char name[NAME_SIZE];
+    char kind[32 + 1];
+    float x;
+    float y;
+    float z;
+    bool is_region;
+    bool is_found;
+};
+
+/* The fields of the protocol's Snapshot. It owns its planes and arrays. */
 struct snapshot {
     char realm[NAME_SIZE];
     int64_t character;
@@ -28,6 +44,12 @@ struct snapshot {
     int64_t xp;
     uint32_t tier;
     struct tiles planes[PLANE_COUNT];
+    uint64_t instance;
+    int64_t group;
+    int64_t groups[LIMIT_GROUPS];
+    size_t group_count;
+    ARRAY(struct snapshot_perk) perks;
+    ARRAY(struct snapshot_landmark) landmarks;
 };
 
 /* Whether it is so small that snapshot_sign stores it uncompressed, in tens of microseconds. */
