@@ -151,7 +151,7 @@ static enum fog_status keep_aside(const char *path, const char *suffix, struct f
 static enum fog_status install_keys(const struct folder *folder, struct database *database,
                                     struct fog_error *error)
 {
-    struct keyring restored;
+    struct keyring restored = {0};
     struct keyring present;
     enum fog_status status = read_keys(database, &restored, error);
     if (status != FOG_OK) {
