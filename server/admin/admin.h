@@ -22,6 +22,7 @@ struct admin_host {
 
     char listen[CONFIG_ADDRESS_SIZE];
     char http[CONFIG_ADDRESS_SIZE];
+    char https[CONFIG_ADDRESS_SIZE];
     struct fog_error trouble; /* Why the daemon is not serving, while it is not. */
     uint64_t recoveries;      /* Times that it has dropped everything after a failure. */
     int64_t backed_up_ms;     /* When the last backup was taken, on the wall clock, or 0. */

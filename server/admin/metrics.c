@@ -157,8 +157,10 @@ static void write_gate(FILE *out, const struct metrics_moment *moment)
           "Connections that count against max_peers.");
     gauge(out, "fogd_network_peers_limit", (double)moment->max_peers,
           "max_peers, or less if open files are limited.");
+    gauge(out, "fogd_handshakes", (double)moment->handshakes,
+          "Connections that have not yet shown a valid token.");
     counter(out, "fogd_turned_away_total", moment->turned_away,
-            "Connections refused at the limit, or while not serving.");
+            "Connections refused or dropped at a limit, or while not serving.");
 }
 
 static void write_host(FILE *out, const struct admin_host *host)
@@ -168,6 +170,11 @@ static void write_host(FILE *out, const struct admin_host *host)
     gauge(out, "fogd_last_backup_timestamp_seconds", (double)host->backed_up_ms / 1e3,
           "When the last backup was taken, or 0.");
     gauge(out, "fogd_reload_failed", host->reload_has_failed, "1 if the last reload was refused.");
+    const struct certificate *certificate = &host->config->certificate;
+    if (certificate->leaf != NULL) {
+        gauge(out, "fogd_tls_certificate_expiry_timestamp_seconds", (double)certificate->expires_s,
+              "When the TLS certificate in use expires.");
+    }
 }
 
 static double file_bytes(const char *path)

@@ -22,6 +22,7 @@ struct metrics_moment {
     const struct hub *hub; /* NULL while the daemon is recovering or stopping. */
     size_t network_peers;
     size_t max_peers;
+    size_t handshakes;
     uint64_t turned_away;
 };
 

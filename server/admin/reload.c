@@ -44,6 +44,7 @@ static json_t *hold_back(struct server_config *new, const struct server_config *
         {"data", new->data, old->data, sizeof old->data},
         {"listen", new->listen, old->listen, sizeof old->listen},
         {"http", new->http, old->http, sizeof old->http},
+        {"https", new->https, old->https, sizeof old->https},
     };
     json_t *list = json_array();
     for (size_t i = 0; i < COUNT_OF(keys); i++) {

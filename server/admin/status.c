@@ -57,10 +57,11 @@ static enum fog_status describe_status(struct request *request)
     char public_key[2 * PUBLIC_KEY_BYTES + 1];
     sodium_bin2hex(public_key, sizeof public_key,
                    keyring_snapshot_key(&admin->hub->trust->keyring)->public_key, PUBLIC_KEY_BYTES);
-    json_t *status = json_pack("{s:s, s:s, s:o, s:s, s:s, s:s, s:s}", "version", FOG_VERSION,
-                               "realm", engine->realm, "epoch", json_id(engine->epoch), "listen",
-                               admin->host->listen, "http", admin->host->http, "kernel",
-                               kernel_name(engine->world.kernel), "public_key", public_key);
+    json_t *status =
+        json_pack("{s:s, s:s, s:o, s:s, s:s, s:s, s:s, s:s}", "version", FOG_VERSION, "realm",
+                  engine->realm, "epoch", json_id(engine->epoch), "listen", admin->host->listen,
+                  "http", admin->host->http, "https", admin->host->https, "kernel",
+                  kernel_name(engine->world.kernel), "public_key", public_key);
     return request_answer(request, add_counts(status, admin));
 }
 

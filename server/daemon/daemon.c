@@ -17,14 +17,19 @@ enum {
 static enum fog_status load_config(const struct admin_host *host, struct config *config,
                                    struct fog_error *error)
 {
-    return options_load_config(DAEMON_OF(host)->options, config, error);
+    enum fog_status status = options_load_config(DAEMON_OF(host)->options, config, error);
+    if (status == FOG_OK &&
+        (status = doors_check_certificate(config, host->https, error)) != FOG_OK) {
+        config_free(config);
+    }
+    return status;
 }
 
 static void follow_config(struct admin_host *host)
 {
     struct daemon *daemon = DAEMON_OF(host);
     daemon->context.log.level = host->config->server.log_level;
-    doors_limit_peers(&daemon->doors, host->config->server.max_peers);
+    doors_set_limits(&daemon->doors, &host->config->server);
 }
 
 static void start_over(struct admin_host *host, const char *reason)
@@ -98,6 +103,7 @@ static void take_turn(uv_prepare_t *prepare)
         }
         phase_advance(daemon);
     }
+    doors_retry(&daemon->doors);
     if (waits_for_time(daemon) && !uv_is_active((uv_handle_t *)&daemon->soon)) {
         uv_timer_start(&daemon->soon, tick_engine, SOON_MS, 0);
     }
@@ -169,12 +175,13 @@ static enum fog_status start(struct daemon *daemon, struct fog_error *error)
         return error->status;
     }
     const struct engine *engine = service->engine;
-    log_info(&context->log,
-             "fogd %s is ready on %s, HTTP %s; realm %s, data in %s, %s kernel; replayed %zu "
-             "characters in %" PRId64 " ms",
-             FOG_VERSION, context->host.listen, context->host.http, engine->realm,
-             context->folder.path, kernel_name(context->kernel), engine->unsaved_count,
-             engine_steady_ms(engine) - context->host.started_ms);
+    log_info(
+        &context->log,
+        "fogd %s is ready on %s, HTTP %s, HTTPS %s; realm %s, data in %s, %s kernel; replayed %zu "
+        "characters in %" PRId64 " ms",
+        FOG_VERSION, context->host.listen, context->host.http, context->host.https, engine->realm,
+        context->folder.path, kernel_name(context->kernel), engine->unsaved_count,
+        engine_steady_ms(engine) - context->host.started_ms);
     systemd_say_ready();
     return FOG_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef FOG_DAEMON_DOORS_H
 #define FOG_DAEMON_DOORS_H
 
+#include "daemon/doors_check.h"
 #include "daemon/service.h"
 #include "net/listener.h"
 #include "net/web.h"
@@ -11,7 +12,9 @@ struct doors {
     struct gate gate;
     struct listener admin;
     struct listener tcp;
-    struct web web;
+    struct web http;
+    struct web https;
+    size_t descriptor_limit;
     const char *socket_path;
 };
 
@@ -19,8 +22,11 @@ struct doors {
 FOG_MUST_USE enum fog_status doors_open(struct doors *doors, uv_loop_t *loop,
                                         struct service_context *context, struct fog_error *error);
 
-/* Sets max_peers, or fewer if there would not be enough descriptors. */
-void doors_limit_peers(struct doors *doors, int64_t max_peers);
+/* Takes the config's limits on connections, or lower ones if descriptors would run out. */
+void doors_set_limits(struct doors *doors, const struct server_config *config);
+
+/* Lets in those who waited for room. Call it once a turn of the loop. */
+void doors_retry(struct doors *doors);
 
 void doors_tick(struct doors *doors);
 void doors_close(struct doors *doors);

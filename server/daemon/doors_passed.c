@@ -5,7 +5,7 @@
 #include <string.h>
 #include <systemd/sd-daemon.h>
 
-static const char *const door_names[PASSED_COUNT] = {"protocol", "http"};
+static const char *const door_names[DOOR_COUNT] = {"protocol", "http", "https"};
 
 /* Without FileDescriptorName=, systemd gives the unit's name, and libsystemd "unknown". */
 static bool is_unnamed(const char *name)
@@ -14,7 +14,7 @@ static bool is_unnamed(const char *name)
     return strcmp(name, "unknown") == 0 || (suffix != NULL && strcmp(suffix, ".socket") == 0);
 }
 
-static enum fog_status place(int passed[PASSED_COUNT], int descriptor, const char *name,
+static enum fog_status place(int passed[DOOR_COUNT], int descriptor, const char *name,
                              struct fog_error *error)
 {
     /* Above all not a Unix socket, whose peers would be taken for admins. */
@@ -25,7 +25,7 @@ static enum fog_status place(int passed[PASSED_COUNT], int descriptor, const cha
                           name);
     }
     bool is_known = false;
-    for (int door = 0; door < PASSED_COUNT; door++) {
+    for (int door = 0; door < DOOR_COUNT; door++) {
         const bool fits = is_unnamed(name) || strcmp(name, door_names[door]) == 0;
         if (fits && passed[door] < 0) {
             passed[door] = descriptor;
@@ -34,12 +34,12 @@ static enum fog_status place(int passed[PASSED_COUNT], int descriptor, const cha
         is_known |= fits;
     }
     return error_fail(error, FOG_INVALID,
-                      "the passed socket \"%s\" %s; pass at most one with "
-                      "FileDescriptorName=protocol and one with FileDescriptorName=http",
+                      "the passed socket \"%s\" %s; pass at most one each with "
+                      "FileDescriptorName=protocol, http and https",
                       name, is_known ? "is one too many" : "has an unknown name");
 }
 
-static enum fog_status place_each(int passed[PASSED_COUNT], char *const *names, int count,
+static enum fog_status place_each(int passed[DOOR_COUNT], char *const *names, int count,
                                   bool unnamed, struct fog_error *error)
 {
     for (int i = 0; i < count; i++) {
@@ -51,9 +51,9 @@ static enum fog_status place_each(int passed[PASSED_COUNT], char *const *names, 
     return FOG_OK;
 }
 
-enum fog_status doors_take_passed(int passed[PASSED_COUNT], struct fog_error *error)
+enum fog_status doors_take_passed(int passed[DOOR_COUNT], struct fog_error *error)
 {
-    passed[PASSED_PROTOCOL] = passed[PASSED_HTTP] = -1;
+    passed[DOOR_TCP] = passed[DOOR_HTTP] = passed[DOOR_HTTPS] = -1;
     char **names = NULL;
     const int count = sd_listen_fds_with_names(true, &names);
     if (count < 0) {

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "daemon/daemon.h"
+#include "daemon/doors_check.h"
 #include "daemon/systemd.h"
 #include "rules/xp.h"
 
@@ -24,13 +25,15 @@ static void print_scene(const struct scene_plan *plan, const struct tier_rules *
 static enum fog_status check_config(const struct options *options, struct fog_error *error)
 {
     struct config config;
-    const enum fog_status status = options_load_config(options, &config, error);
-    if (status == FOG_OK) {
-        for (size_t i = 0; i < config.scenes.count; i++) {
-            print_scene(&config.scenes.items[i], &config.tiers);
-        }
-        config_free(&config);
+    enum fog_status status = options_load_config(options, &config, error);
+    if (status != FOG_OK) {
+        return status;
     }
+    status = doors_check_config(&config, error);
+    for (size_t i = 0; i < config.scenes.count && status == FOG_OK; i++) {
+        print_scene(&config.scenes.items[i], &config.tiers);
+    }
+    config_free(&config);
     return status;
 }
 

@@ -14,7 +14,9 @@ static const char usage[] =
     "  --config FILE       the scenes and rules (default: one scene, \"demo\")\n"
     "  --data DIR          the database, keys and admin socket (default: ./fog-data)\n"
     "  --listen HOST:PORT  for game servers, or \"off\" (default: 127.0.0.1:7460)\n"
-    "  --http HOST:PORT    for health checks and metrics, or \"off\" (default: 127.0.0.1:7461)\n"
+    "  --http HOST:PORT    for WebSocket, health and metrics, or \"off\" (default: "
+    "127.0.0.1:7461)\n"
+    "  --https HOST:PORT   for players: WebSocket over TLS (default: off)\n"
     "  --check             check the config, print the XP that each scene can pay, and exit\n"
     "  --help, --version\n"
     "\n"
@@ -40,10 +42,15 @@ static const char *checked_address(const char *option, const char *text)
 struct options options_parse(int count, char **arguments)
 {
     static const struct option known[] = {
-        {"config", required_argument, NULL, 'c'}, {"data", required_argument, NULL, 'd'},
-        {"listen", required_argument, NULL, 'l'}, {"http", required_argument, NULL, 'w'},
-        {"check", no_argument, NULL, 'k'},        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},      {0},
+        {"config", required_argument, NULL, 'c'},
+        {"data", required_argument, NULL, 'd'},
+        {"listen", required_argument, NULL, 'l'},
+        {"http", required_argument, NULL, 'w'},
+        {"check", no_argument, NULL, 'k'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"https", required_argument, NULL, 's'},
+        {0},
     };
     struct options options = {0};
     for (int letter; (letter = getopt_long(count, arguments, "h", known, NULL)) != -1;) {
@@ -59,6 +66,9 @@ struct options options_parse(int count, char **arguments)
             break;
         case 'w':
             options.http = checked_address("--http", optarg);
+            break;
+        case 's':
+            options.https = checked_address("--https", optarg);
             break;
         case 'k':
             options.only_checks = true;
@@ -101,5 +111,6 @@ enum fog_status options_load_config(const struct options *options, struct config
     override(server->data, sizeof server->data, options->data);
     override(server->listen, sizeof server->listen, options->listen);
     override(server->http, sizeof server->http, options->http);
+    override(server->https, sizeof server->https, options->https);
     return FOG_OK;
 }

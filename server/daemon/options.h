@@ -14,6 +14,7 @@ struct options {
     const char *data;
     const char *listen;
     const char *http;
+    const char *https;
     bool only_checks;
 };
 

@@ -33,8 +33,15 @@ static const struct config_key server_keys[] = {
     {"data", setting_read_path, FIELD(data), NULL, {0}},
     {"listen", setting_read_address, FIELD(listen), "127.0.0.1:7460", {0}},
     {"http", setting_read_address, FIELD(http), "127.0.0.1:7461", {0}},
+    {"https", setting_read_address, FIELD(https), "off", {0}},
+    {"tls_certificate", setting_read_path, FIELD(tls_certificate), NULL, {0}},
+    {"tls_key", setting_read_path, FIELD(tls_key), NULL, {0}},
+    {"allow_plain_public", setting_read_bool, FIELD(allow_plain_public), "no", {0}},
     {"log_level", read_log_level, FIELD(log_level), "info", {0}},
     {"max_peers", setting_read_int64, FIELD(max_peers), "16384", PEERS},
+    {"max_handshakes", setting_read_int64, FIELD(max_handshakes), "1024", PEERS},
+    {"max_handshakes_per_address", setting_read_int64, FIELD(max_handshakes_per_address), "64",
+     PEERS},
     {"cache_size", setting_read_int64, FIELD(cache_bytes), "2 GiB", SIZE},
     {"unload_after", setting_read_int64, FIELD(unload_after_ms), "5 min", DELAY},
     {"checkpoint_after", setting_read_int64, FIELD(checkpoint_after_ms), "30 s", DELAY},
@@ -43,10 +50,30 @@ static const struct config_key server_keys[] = {
     {0},
 };
 
+static enum fog_status read_certificate(struct config *config, struct fog_error *error)
+{
+    const struct server_config *server = &config->server;
+    const bool has_certificate = server->tls_certificate[0] != '\0';
+    if (has_certificate != (server->tls_key[0] != '\0')) {
+        return error_fail(error, FOG_INVALID,
+                          "%s is missing; tls_certificate and tls_key go together",
+                          has_certificate ? "tls_key" : "tls_certificate");
+    }
+    return has_certificate ? certificate_read(&config->certificate, server->tls_certificate,
+                                              server->tls_key, error)
+                           : FOG_OK;
+}
+
 static enum fog_status read_server(struct config_draft *draft, const struct ini_section *section,
                                    struct fog_error *error)
 {
-    return config_keys_apply(server_keys, &draft->file, section, &draft->config->server, error);
+    const enum fog_status status =
+        config_keys_apply(server_keys, &draft->file, section, &draft->config->server, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    return ini_file_locate(&draft->file, section->line, read_certificate(draft->config, error),
+                           error);
 }
 
 /* Read in this order, whatever the file's, so a kind may rely on those above it. */
@@ -177,6 +204,7 @@ enum fog_status config_load(struct config *config, const char *path, struct fog_
 
 void config_free(struct config *config)
 {
+    certificate_free(&config->certificate);
     free(config->scenes.items);
     free(config->token_keys.items);
     *config = (struct config){0};

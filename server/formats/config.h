@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/log.h"
+#include "formats/certificate.h"
 #include "rules/rules.h"
 #include "wire/token.h"
 
@@ -14,12 +15,18 @@ enum {
 
 /* The [server] section. */
 struct server_config {
-    char realm[NAME_SIZE];            /* "": the name drawn at first start. */
-    char data[CONFIG_PATH_SIZE];      /* "": none given. */
-    char listen[CONFIG_ADDRESS_SIZE]; /* HOST:PORT, or "off". */
-    char http[CONFIG_ADDRESS_SIZE];   /* Likewise. */
+    char realm[NAME_SIZE];                  /* "": the name drawn at first start. */
+    char data[CONFIG_PATH_SIZE];            /* "": none given. */
+    char listen[CONFIG_ADDRESS_SIZE];       /* HOST:PORT, or "off". */
+    char http[CONFIG_ADDRESS_SIZE];         /* Likewise. */
+    char https[CONFIG_ADDRESS_SIZE];        /* Likewise. */
+    char tls_certificate[CONFIG_PATH_SIZE]; /* "": none given. */
+    char tls_key[CONFIG_PATH_SIZE];
+    bool allow_plain_public;
     enum log_level log_level;
     int64_t max_peers;
+    int64_t max_handshakes;
+    int64_t max_handshakes_per_address;
     int64_t cache_bytes;
     int64_t unload_after_ms;
     int64_t checkpoint_after_ms;
@@ -29,6 +36,7 @@ struct server_config {
 
 struct config {
     struct server_config server;
+    struct certificate certificate; /* Empty if the server names none. */
     struct tier_rules tiers;
     ARRAY(struct scene_plan) scenes;
     ARRAY(struct token_key) token_keys; /* Those of outside issuers. */

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "net/address.h"
+
 enum {
     WRITE_BYTES = 16 << 10
 };
@@ -13,10 +15,7 @@ struct connection {
         uv_tcp_t tcp;
         uv_pipe_t pipe;
     };
-    struct transport transport;
-    struct gate *gate;
-    struct session *session; /* NULL once it is closing. */
-    bool is_local;
+    struct visitor visitor;
     bool is_reading;
     bool has_hung_up;
 
@@ -36,16 +35,20 @@ static void free_connection(uv_handle_t *handle)
 
 static void drop(struct transport *transport)
 {
-    struct connection *connection = CONTAINER_OF(transport, struct connection, transport);
-    connection->session = NULL;
-    gate_leave(connection->gate, connection->is_local);
+    struct connection *connection = CONTAINER_OF(transport, struct connection, visitor.transport);
+    gate_leave(&connection->visitor);
     uv_close(&connection->handle, free_connection);
+}
+
+static void cut(struct stranger *stranger)
+{
+    session_drop(CONTAINER_OF(stranger, struct visitor, stranger)->session);
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested_size, uv_buf_t *buffer)
 {
     (void)suggested_size;
-    struct gate *gate = ((struct connection *)handle->data)->gate;
+    struct gate *gate = ((struct connection *)handle->data)->visitor.gate;
     *buffer = uv_buf_init(gate->read_buffer, sizeof gate->read_buffer);
 }
 
@@ -55,11 +58,12 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
 {
     struct connection *connection = stream->data;
     if (size > 0) {
-        session_receive(connection->session, (struct bytes){(uint8_t *)buffer->base, (size_t)size});
+        session_receive(connection->visitor.session,
+                        (struct bytes){(uint8_t *)buffer->base, (size_t)size});
     } else if (size == UV_EOF) {
-        session_end_input(connection->session);
+        session_end_input(connection->visitor.session);
     } else if (size < 0) {
-        session_drop(connection->session);
+        session_drop(connection->visitor.session);
         return;
     }
     follow_appetite(connection);
@@ -67,7 +71,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer)
 
 static void follow_appetite(struct connection *connection)
 {
-    const bool wants_input = session_wants_input(connection->session);
+    const bool wants_input = session_wants_input(connection->visitor.session);
     if (wants_input && !connection->is_reading) {
         uv_read_start(&connection->stream, lend_buffer, on_read);
     } else if (!wants_input && connection->is_reading) {
@@ -80,17 +84,17 @@ static void on_written(uv_write_t *write, int code)
 {
     struct connection *connection = CONTAINER_OF(write, struct connection, write);
     buffer_free(&connection->writing);
-    if (connection->session != NULL && code < 0) {
-        session_drop(connection->session);
-    } else if (connection->session != NULL) {
-        update(&connection->transport);
+    if (connection->visitor.session != NULL && code < 0) {
+        session_drop(connection->visitor.session);
+    } else if (connection->visitor.session != NULL) {
+        update(&connection->visitor.transport);
     }
 }
 
 /* Sends what the socket takes now, and queues a little more in order to hear when it has room. */
 static bool send_output(struct connection *connection)
 {
-    struct bytes output = session_output(connection->session);
+    struct bytes output = session_output(connection->visitor.session);
     if (output.size == 0 || connection->writing.size > 0) {
         return true;
     }
@@ -102,7 +106,7 @@ static bool send_output(struct connection *connection)
     const size_t taken = (size_t)MAX_OF(sent, 0);
     buffer_append(&connection->writing, output.data + taken,
                   MIN_OF(output.size - taken, WRITE_BYTES));
-    session_sent(connection->session, taken + connection->writing.size);
+    session_sent(connection->visitor.session, taken + connection->writing.size);
     buffer = uv_buf_init((char *)connection->writing.data, (unsigned)connection->writing.size);
     return !connection->writing.failed &&
            (buffer.len == 0 ||
@@ -111,8 +115,9 @@ static bool send_output(struct connection *connection)
 
 static void update(struct transport *transport)
 {
-    struct connection *connection = CONTAINER_OF(transport, struct connection, transport);
-    struct session *session = connection->session;
+    struct connection *connection = CONTAINER_OF(transport, struct connection, visitor.transport);
+    struct session *session = connection->visitor.session;
+    gate_review(&connection->visitor);
     if (!send_output(connection)) {
         session_drop(session);
         return;
@@ -130,19 +135,25 @@ static void update(struct transport *transport)
     }
 }
 
-static void name_peer(struct connection *connection, char *address, size_t size)
+static enum fog_status admit(struct connection *connection, struct fog_error *error)
 {
-    if (connection->is_local) {
+    struct visitor *visitor = &connection->visitor;
+    char address[SESSION_ADDRESS_SIZE];
+    if (visitor->is_local) {
         uv_os_fd_t descriptor = -1;
         struct ucred peer = {.uid = (uid_t)-1};
         uv_fileno(&connection->handle, &descriptor);
         getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
-        snprintf(address, size, "uid:%u", peer.uid);
-    } else {
-        struct sockaddr_storage peer = {0};
-        uv_tcp_getpeername(&connection->tcp, (struct sockaddr *)&peer, &(int){sizeof peer});
-        gate_format_address(&peer, address, size);
+        snprintf(address, sizeof address, "uid:%u", peer.uid);
+        return gate_admit(visitor, address, error);
     }
+    struct sockaddr_storage peer = {0};
+    uv_tcp_getpeername(&connection->tcp, (struct sockaddr *)&peer, &(int){sizeof peer});
+    address_format(&peer, address, sizeof address);
+    const enum fog_status status =
+        lobby_enter(&visitor->gate->lobbies[DOOR_TCP], &visitor->stranger, &peer,
+                    uv_now(connection->handle.loop), error);
+    return status == FOG_OK ? gate_admit(visitor, address, error) : status;
 }
 
 static void turn_away(struct connection *connection, const struct fog_error *error)
@@ -151,19 +162,22 @@ static void turn_away(struct connection *connection, const struct fog_error *err
     const uv_buf_t buffer =
         uv_buf_init((char *)connection->writing.data, (unsigned)connection->writing.size);
     uv_try_write(&connection->stream, &buffer, 1);
-    uv_close(&connection->handle, free_connection);
+    drop(&connection->visitor.transport);
 }
 
 bool connection_accept(struct gate *gate, uv_stream_t *listener)
 {
+    const bool is_local = listener->type == UV_NAMED_PIPE;
+    if (!is_local && !lobby_has_room(&gate->lobbies[DOOR_TCP], uv_now(listener->loop))) {
+        return false;
+    }
     struct connection *connection = calloc(1, sizeof *connection);
     if (connection == NULL) {
         return false;
     }
-    connection->transport = (struct transport){update, drop};
-    connection->gate = gate;
-    connection->is_local = listener->type == UV_NAMED_PIPE;
-    if (connection->is_local) {
+    connection->visitor = (struct visitor){
+        .transport = {update, drop}, .stranger.cut = cut, .gate = gate, .is_local = is_local};
+    if (is_local) {
         uv_pipe_init(listener->loop, &connection->pipe, 0);
     } else {
         uv_tcp_init(listener->loop, &connection->tcp);
@@ -174,13 +188,8 @@ bool connection_accept(struct gate *gate, uv_stream_t *listener)
         uv_close(&connection->handle, free_connection);
         return true;
     }
-
-    char address[SESSION_ADDRESS_SIZE];
     struct fog_error error;
-    name_peer(connection, address, sizeof address);
-    connection->session =
-        gate_admit(gate, &connection->transport, address, connection->is_local, &error);
-    if (connection->session == NULL) {
+    if (admit(connection, &error) != FOG_OK) {
         turn_away(connection, &error);
     } else {
         follow_appetite(connection);

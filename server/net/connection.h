@@ -4,7 +4,7 @@
 
 #include "net/gate.h"
 
-/* Takes the connection that waits on a listener. False if there was no memory to. */
+/* Takes the connection that waits on a listener. False if there is no room or memory yet. */
 bool connection_accept(struct gate *gate, uv_stream_t *listener);
 
 #endif

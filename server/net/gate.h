@@ -4,6 +4,7 @@
 
 #include <uv.h>
 
+#include "net/lobby.h"
 #include "protocol/session.h"
 
 enum {
@@ -11,25 +12,46 @@ enum {
     LIMIT_LOCAL_PEERS = 64
 };
 
+/* The network's. The admin socket is not one of them. */
+enum door {
+    DOOR_TCP,
+    DOOR_HTTP,
+    DOOR_HTTPS,
+    DOOR_COUNT,
+};
+
 struct gate {
     struct log *log;
     struct hub *hub; /* NULL while the daemon is recovering or stopping. */
     size_t max_peers;
-    size_t network_peers;
+    size_t network_peers; /* Those that have shown a valid token. The rest are in the lobbies. */
     size_t local_peers;
+    struct lobby lobbies[DOOR_COUNT];
     uint64_t turned_away;
     char read_buffer[64 << 10]; /* Shared by all connections, so that an idle one holds none. */
 };
 
-/* A session for a new connection, which must call gate_leave when it ends. NULL to refuse it. */
-struct session *gate_admit(struct gate *gate, struct transport *transport, const char *address,
-                           bool is_local, struct fog_error *error);
-void gate_leave(struct gate *gate, bool is_local);
+/* What every kind of connection has. */
+struct visitor {
+    struct transport transport;
+    struct stranger stranger;
+    struct gate *gate;
+    struct session *session; /* NULL before it is admitted, and once it has left. */
+    size_t *counted_in;
+    bool is_local;
+};
+
+/* Opens the visitor's session. On failure, send the error as a goodbye. */
+FOG_MUST_USE enum fog_status gate_admit(struct visitor *visitor, const char *address,
+                                        struct fog_error *error);
+
+/* Makes a peer of a stranger whose token has been accepted. Call it on every update. */
+void gate_review(struct visitor *visitor);
+
+/* Call it when the connection ends, however far it got. */
+void gate_leave(struct visitor *visitor);
 
 /* Appends the frame that tells a refused peer why. */
 void gate_write_goodbye(struct buffer *out, const struct fog_error *error);
-
-/* As HOST:PORT, or [HOST]:PORT for IPv6. */
-void gate_format_address(const struct sockaddr_storage *address, char *text, size_t size);
 
 #endif

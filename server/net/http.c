@@ -2,118 +2,106 @@
 
 #include <errno.h>
 #include <libwebsockets.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "net/http_exchange.h"
+#include "net/websocket.h"
 
-/* Lives from adoption until libwebsockets closes the descriptor. */
-struct http_connection {
-    struct link link;
-    int descriptor;
-    uint64_t deadline_ms;
+/* Adopting a connection runs its TLS handshake, so the peers get a turn after every few. */
+enum {
+    ACCEPTS_PER_TURN = 16,
+    ACCEPTING_NS_PER_TURN = 3 * 1000 * 1000,
 };
 
-static struct http_connection *oldest(const struct http_server *server)
+static int on_request(struct lws *wsi, bool offers_upgrade)
 {
-    return CONTAINER_OF(server->connections.next, struct http_connection, link);
-}
-
-static void unlist(struct http_server *server, struct http_connection *connection)
-{
-    server->connection_count -= link_is_listed(&connection->link);
-    link_remove(&connection->link);
-}
-
-/* Asked to close, libwebsockets would first wait to flush. A dead socket it drops at once. */
-static void cut(struct http_server *server, struct http_connection *connection)
-{
-    shutdown(connection->descriptor, SHUT_RDWR);
-    unlist(server, connection);
+    if (!http_exchange(lws_context_user(lws_get_context(wsi)), wsi)) {
+        return -1;
+    }
+    lws_callback_on_writable(wsi);
+    return offers_upgrade; /* 0 would accept the offer. */
 }
 
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t size)
 {
-    (void)user, (void)in, (void)size;
-    struct http_connection *connection = wsi == NULL ? NULL : lws_get_opaque_user_data(wsi);
-    if (connection == NULL) {
+    if (reason == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS) {
+        struct http_server *server = lws_context_user(lws_get_context(wsi));
+        return tls_configure(&server->tls, user) ? 0 : -1;
+    }
+    struct websocket *websocket = wsi == NULL ? NULL : lws_get_opaque_user_data(wsi);
+    if (websocket == NULL) {
         return 0;
     }
-    struct http_server *server = lws_context_user(lws_get_context(wsi));
     switch (reason) {
     case LWS_CALLBACK_HTTP:
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: /* An offer of h2c or WebSocket is passed over. */
-        if (!http_exchange(server, wsi)) {
-            return -1;
-        }
-        lws_callback_on_writable(wsi);
-        return reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE; /* There, 0 would accept the offer. */
-    case LWS_CALLBACK_HTTP_WRITEABLE:                       /* The response has drained. */
-    case LWS_CALLBACK_RAW_ADOPT:                            /* A CONNECT. */
+        return on_request(wsi, false);
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: /* An offer of h2c is passed over. */
+        return strcasecmp(in, "websocket") == 0 ? 0 : on_request(wsi, true);
+    case LWS_CALLBACK_HTTP_WRITEABLE: /* The response has drained. */
+    case LWS_CALLBACK_RAW_ADOPT:      /* A CONNECT. */
         return -1;
-    case LWS_CALLBACK_WSI_DESTROY:
-        unlist(server, connection);
-        free(connection);
-        return 0;
     default:
-        return 0;
+        return websocket_on_event(websocket, reason, (struct bytes){in, size});
     }
 }
 
-static void adopt(struct http_server *server, int descriptor)
+static bool accept_one(struct http_server *server)
 {
-    struct http_connection *connection = calloc(1, sizeof *connection);
-    if (connection == NULL) {
-        close(descriptor);
-        return;
+    uv_poll_t *listener = &server->listener;
+    if (!lobby_has_room(server->lobby, uv_now(listener->loop))) {
+        server->waits_for_room = true;
+        uv_poll_stop(listener);
+        return false;
     }
-    struct lws *wsi = lws_adopt_socket_vhost(server->vhost, descriptor); /* Closes it on failure. */
-    if (wsi == NULL) {
-        free(connection);
-        return;
+    struct sockaddr_storage address = {0};
+    const int descriptor = accept4(server->descriptor, (struct sockaddr *)&address,
+                                   &(socklen_t){sizeof address}, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (descriptor >= 0) {
+        websocket_adopt(server, descriptor, &address);
+    } else if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED) {
+        log_error(server->gate->log, "cannot accept an HTTP connection: %s", strerror(errno));
+        uv_poll_stop(listener); /* Until the next tick, or the loop would spin. */
     }
-    connection->descriptor = descriptor;
-    connection->deadline_ms = uv_now(server->listener.loop) + LIMIT_HTTP_CONNECTION_MS;
-    lws_set_opaque_user_data(wsi, connection);
-    list_append(&server->connections, &connection->link);
-    if (++server->connection_count > server->max_connections) {
-        log_warning(server->log, "HTTP is at its limit of %zu connections; dropping the oldest",
-                    server->max_connections);
-        cut(server, oldest(server));
-    }
+    return descriptor >= 0;
 }
 
-/* One a turn, so that a flood takes little from the peers, and what is cut closes as fast. */
 static void on_connection(uv_poll_t *listener, int code, int events)
 {
     (void)code, (void)events;
     struct http_server *server = CONTAINER_OF(listener, struct http_server, listener);
-    const int descriptor = accept4(server->descriptor, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
-    if (descriptor >= 0) {
-        adopt(server, descriptor);
-    } else if (errno != EAGAIN && errno != EINTR && errno != ECONNABORTED) {
-        log_error(server->log, "cannot accept an HTTP connection: %s", strerror(errno));
-        uv_poll_stop(listener); /* Until the next tick, or the loop would spin. */
+    const uint64_t end_ns = uv_hrtime() + ACCEPTING_NS_PER_TURN;
+    for (int left = ACCEPTS_PER_TURN; accept_one(server) && --left > 0 && uv_hrtime() < end_ns;) {
     }
 }
 
 static enum fog_status create_context(struct http_server *server, uv_loop_t *loop,
                                       struct fog_error *error)
 {
+    /* Every WebSocket holds a receive buffer, which is also the most that one read takes. */
     static const struct lws_protocols protocols[] = {
-        {.name = "http", .callback = on_event, .tx_packet_size = 64 << 10}, {0}};
+        {.name = "fog", .callback = on_event, .rx_buffer_size = 4096, .tx_packet_size = 64 << 10},
+        {0}};
+    /* By default it hangs up on a peer that misses one of its pings. Sessions keep their own time.
+     */
+    static const lws_retry_bo_t no_pings = {0};
+    const uint64_t with_tls =
+        LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX;
     const struct lws_context_creation_info settings = {
-        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   (server->tls.certificate != NULL ? with_tls : 0),
         .foreign_loops = (void *[]){loop},
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
         .user = server,
         .max_http_header_data = LIMIT_HTTP_HEAD_BYTES,
-        /* Otherwise it fills 16 bytes for every descriptor that the process may open. The price is
-         * a linear search for each event, which suits only a few connections. */
-        .fd_limit_per_thread = 2 * LIMIT_HTTP_CONNECTIONS,
+        .timeout_secs = LIMIT_HTTP_CONNECTION_MS / 1000,
+        .retry_and_idle_policy = &no_pings,
+        .alpn = "http/1.1", /* It prefers h2, over which it has no flow control. */
     };
     /* Its log is process-wide, has no rate limit and quotes what clients send. */
     lws_set_log_level(0, NULL);
@@ -121,8 +109,8 @@ static enum fog_status create_context(struct http_server *server, uv_loop_t *loo
     server->vhost = server->context ? lws_create_vhost(server->context, &settings) : NULL;
     if (server->vhost == NULL) {
         return error_fail(error, FOG_IO,
-                          "cannot start libwebsockets for HTTP; install its libuv plug-in "
-                          "(libwebsockets-evlib-uv), or set http = off");
+                          "cannot start libwebsockets; install its libuv plug-in "
+                          "(libwebsockets-evlib-uv), or set http and https to off");
     }
     return FOG_OK;
 }
@@ -130,16 +118,29 @@ static enum fog_status create_context(struct http_server *server, uv_loop_t *loo
 enum fog_status http_start(struct http_server *server, uv_loop_t *loop, int descriptor,
                            struct fog_error *error)
 {
-    list_init(&server->connections);
     const int code = uv_poll_init_socket(loop, &server->listener, descriptor);
     if (code != 0) {
         close(descriptor);
         return error_fail(error, FOG_IO, "cannot listen for HTTP: %s", uv_strerror(code));
     }
+    if (server->tls.certificate != NULL) {
+        /* A connection then comes with its ClientHello, so pacing accepts paces handshakes. */
+        setsockopt(descriptor, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){1}, sizeof(int));
+        server->tls.loop = loop;
+    }
     server->descriptor = descriptor;
     server->is_listening = true;
     uv_poll_start(&server->listener, UV_READABLE, on_connection);
     return create_context(server, loop, error);
+}
+
+void http_retry(struct http_server *server)
+{
+    if (server->is_listening && server->waits_for_room &&
+        lobby_has_room(server->lobby, uv_now(server->listener.loop))) {
+        server->waits_for_room = false;
+        uv_poll_start(&server->listener, UV_READABLE, on_connection);
+    }
 }
 
 void http_tick(struct http_server *server)
@@ -148,8 +149,13 @@ void http_tick(struct http_server *server)
         return;
     }
     const uint64_t now_ms = uv_now(server->listener.loop);
-    while (server->connection_count > 0 && oldest(server)->deadline_ms <= now_ms) {
-        cut(server, oldest(server));
+    LIST_EACH (link, &server->lobby->strangers) {
+        struct visitor *visitor = CONTAINER_OF(link, struct visitor, stranger.link);
+        /* A session has its own deadline, and says goodbye. */
+        if (visitor->session == NULL &&
+            visitor->stranger.came_ms + LIMIT_HTTP_CONNECTION_MS <= now_ms) {
+            visitor->stranger.cut(&visitor->stranger);
+        }
     }
     if (!uv_is_active((uv_handle_t *)&server->listener)) {
         uv_poll_start(&server->listener, UV_READABLE, on_connection);

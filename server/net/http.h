@@ -1,8 +1,8 @@
 /*
- * An HTTP/1.1 server: libwebsockets on our loop, behind our own listener.
+ * An HTTP/1.1 server, with or without TLS: libwebsockets on our loop, behind our own listener.
  *
- * A connection carries one request and has a deadline. When there are too many, the oldest makes
- * way for the newest, so that idle connections cannot fail a health check. Loop thread only.
+ * A connection carries one request, or becomes a WebSocket. Until it shows a token it is a stranger
+ * in the door's lobby. Loop thread only.
  */
 #ifndef FOG_NET_HTTP_H
 #define FOG_NET_HTTP_H
@@ -10,11 +10,10 @@
 #include <stdio.h>
 #include <uv.h>
 
-#include "base/list.h"
-#include "base/log.h"
+#include "net/gate.h"
+#include "net/tls.h"
 
 enum {
-    LIMIT_HTTP_CONNECTIONS = 64,
     LIMIT_HTTP_HEAD_BYTES = 16 << 10,
     LIMIT_HTTP_CONNECTION_MS = 10 * 1000,
 };
@@ -34,24 +33,27 @@ struct http_response {
 
 /* Idle when zeroed. It must outlive the loop. */
 struct http_server {
-    /* The owner sets these three. */
+    /* The owner sets these four. */
     void (*answer)(struct http_server *server, const struct http_request *request,
                    struct http_response *response);
-    struct log *log;
-    size_t max_connections;
+    struct gate *gate;
+    struct lobby *lobby;
+    struct tls tls;
 
     struct lws_context *context;
     struct lws_vhost *vhost;
     uv_poll_t listener;
     int descriptor;
     bool is_listening;
-    struct link connections; /* The oldest first. */
-    size_t connection_count;
+    bool waits_for_room;
 };
 
-/* Takes the descriptor, a listening socket. */
+/* Takes the descriptor, a listening socket. The limit on open files must not rise afterwards. */
 FOG_MUST_USE enum fog_status http_start(struct http_server *server, uv_loop_t *loop, int descriptor,
                                         struct fog_error *error);
+
+/* Accepts again if the lobby was full and now has room. */
+void http_retry(struct http_server *server);
 
 /* Enforces the deadline. Call it about once a second. */
 void http_tick(struct http_server *server);

@@ -21,7 +21,7 @@ FOG_MUST_USE enum fog_status listener_start(struct listener *listener, uv_loop_t
                                             struct gate *gate, int descriptor,
                                             struct fog_error *error);
 
-/* Tries again to take a connection that there was no memory for. Call it now and then. */
+/* Tries again to take a connection that there was no room or memory for. */
 void listener_retry(struct listener *listener);
 
 void listener_stop(struct listener *listener);

@@ -2,13 +2,14 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "formats/config.h"
-#include "net/gate.h"
+#include "net/address.h"
 
 static int listen_at(const struct sockaddr *address, socklen_t size, const char *name,
                      struct fog_error *error)
@@ -28,11 +29,13 @@ static int listen_at(const struct sockaddr *address, socklen_t size, const char 
     return -1;
 }
 
-int socket_listen_tcp(const char *address, struct fog_error *error)
+enum fog_status socket_resolve(const char *text, struct sockaddr_storage *address,
+                               struct fog_error *error)
 {
     struct config_address parts;
-    if (config_split_address(address, &parts, error) != FOG_OK) {
-        return -1;
+    const enum fog_status status = config_split_address(text, &parts, error);
+    if (status != FOG_OK) {
+        return status;
     }
     char port[8];
     snprintf(port, sizeof port, "%d", parts.port);
@@ -40,12 +43,25 @@ int socket_listen_tcp(const char *address, struct fog_error *error)
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     const int code = getaddrinfo(parts.host, port, &hints, &found);
     if (code != 0) {
-        error_set(error, FOG_INVALID, "cannot listen on %s: %s", address, gai_strerror(code));
-        return -1;
+        return error_fail(error, FOG_INVALID, "cannot listen on %s: %s", text, gai_strerror(code));
     }
-    const int descriptor = listen_at(found->ai_addr, found->ai_addrlen, address, error);
+    *address = (struct sockaddr_storage){0};
+    memcpy(address, found->ai_addr, found->ai_addrlen);
     freeaddrinfo(found);
-    return descriptor;
+    return FOG_OK;
+}
+
+int socket_listen_at(const struct sockaddr_storage *address, struct fog_error *error)
+{
+    char name[CONFIG_ADDRESS_SIZE];
+    address_format(address, name, sizeof name);
+    return listen_at((const struct sockaddr *)address, sizeof *address, name, error);
+}
+
+int socket_listen_tcp(const char *text, struct fog_error *error)
+{
+    struct sockaddr_storage address;
+    return socket_resolve(text, &address, error) == FOG_OK ? socket_listen_at(&address, error) : -1;
 }
 
 int socket_listen_unix(const char *path, struct fog_error *error)
@@ -62,9 +78,15 @@ int socket_listen_unix(const char *path, struct fog_error *error)
     return listen_at((const struct sockaddr *)&address, sizeof address, path, error);
 }
 
-void socket_describe(int descriptor, char *text, size_t size)
+struct sockaddr_storage socket_address(int descriptor)
 {
     struct sockaddr_storage address = {0};
     getsockname(descriptor, (struct sockaddr *)&address, &(socklen_t){sizeof address});
-    gate_format_address(&address, text, size);
+    return address;
+}
+
+void socket_describe(int descriptor, char *text, size_t size)
+{
+    const struct sockaddr_storage address = socket_address(descriptor);
+    address_format(&address, text, size);
 }

@@ -8,7 +8,6 @@
 
 struct web {
     struct http_server server;
-    const struct gate *gate;
     struct metrics_sources sources;
 };
 

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/random.h"
-#include "net/http.h"
 #include "support/http.h"
 #include "support/peer.h"
 #include "support/test.h"
@@ -149,18 +148,18 @@ END_TEST
 
 START_TEST(idle_connections_make_way_and_hold_few_descriptors)
 {
-    struct test_daemon daemon = daemon_start(SCENE);
+    struct test_daemon daemon = daemon_start("[server]\nmax_handshakes = 64\n" SCENE);
     const char *http = http_address(&daemon);
     const int before = count_descriptors(daemon.program.pid);
     const int first = dial(http, "");
-    for (int i = 0; i < 4 * LIMIT_HTTP_CONNECTIONS; i++) {
+    for (int i = 0; i < 100; i++) {
         dial(http, i % 2 ? "GET /healthz HT" : "");
     }
     ck_assert_str_eq(CURL(http, "/healthz", "--fail"), "ok\n");
     ck_assert_int_eq(poll(&(struct pollfd){first, POLLIN, 0}, 1, 0), 1);
-    ck_assert_int_le(count_descriptors(daemon.program.pid), before + LIMIT_HTTP_CONNECTIONS + 2);
+    ck_assert_int_le(count_descriptors(daemon.program.pid), before + 64 + 2);
     peer_step(peer_open(&daemon, peer_token(&daemon, "source", NULL), "zone"), "land", sample);
-    ASSERT_CONTAINS(daemon_stop(&daemon), "HTTP is at its limit of 64 connections");
+    ASSERT_CONTAINS(daemon_stop(&daemon), "http is at its limit of 64 connections");
 }
 END_TEST
 

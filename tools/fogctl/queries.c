@@ -16,6 +16,7 @@ static void print_status(const json_t *status)
         {"Epoch", "epoch", STYLE_TEXT},
         {"Listening on", "listen", STYLE_TEXT},
         {"HTTP", "http", STYLE_TEXT},
+        {"HTTPS", "https", STYLE_TEXT},
         {"Kernel", "kernel", STYLE_TEXT},
         {"Public key", "public_key", STYLE_TEXT},
         {"Up for", "uptime_ms", STYLE_DURATION},

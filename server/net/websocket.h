@@ -1,0 +1,22 @@
+/*
+ * A connection that libwebsockets holds, which after an upgrade moves bytes between binary messages
+ * and its session. It frees itself once both its socket and its session have ended.
+ */
+#ifndef FOG_NET_WEBSOCKET_H
+#define FOG_NET_WEBSOCKET_H
+
+#include <libwebsockets.h>
+
+#include "net/http.h"
+
+struct websocket;
+
+/* Takes the descriptor. The connection's opaque user data is then its struct websocket. */
+void websocket_adopt(struct http_server *server, int descriptor,
+                     const struct sockaddr_storage *address);
+
+/* For every event but those of plain HTTP. Returns what the protocol's callback should. */
+int websocket_on_event(struct websocket *websocket, enum lws_callback_reasons reason,
+                       struct bytes bytes);
+
+#endif
