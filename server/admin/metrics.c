@@ -170,11 +170,9 @@ static void write_host(FILE *out, const struct admin_host *host)
     gauge(out, "fogd_last_backup_timestamp_seconds", (double)host->backed_up_ms / 1e3,
           "When the last backup was taken, or 0.");
     gauge(out, "fogd_reload_failed", host->reload_has_failed, "1 if the last reload was refused.");
-    const struct certificate *certificate = &host->config->certificate;
-    if (certificate->leaf != NULL) {
-        gauge(out, "fogd_tls_certificate_expiry_timestamp_seconds", (double)certificate->expires_s,
-              "When the TLS certificate in use expires.");
-    }
+    gauge(out, "fogd_tls_certificate_expiry_timestamp_seconds",
+          (double)host->config->certificate.expires_s,
+          "When the TLS certificate in use expires, or 0.");
 }
 
 static double file_bytes(const char *path)

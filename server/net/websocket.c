@@ -68,9 +68,11 @@ static bool send_output(struct websocket *websocket)
     return true;
 }
 
-static bool has_said_all(const struct session *session)
+static bool has_said_all(const struct websocket *websocket)
 {
-    return session_is_over(session) && session_output(session).size == 0;
+    const struct session *session = websocket->visitor.session;
+    return !lws_partial_buffered(websocket->wsi) &&
+           (session == NULL || (session_is_over(session) && session_output(session).size == 0));
 }
 
 static void update(struct transport *transport)
@@ -87,18 +89,10 @@ static void update(struct transport *transport)
         session_drop(session);
     } else {
         lws_rx_flow_control(websocket->wsi, session_wants_input(session));
-        if (has_said_all(session)) {
+        if (has_said_all(websocket)) {
             lws_callback_on_writable(websocket->wsi); /* Only a callback can close. */
         }
     }
-}
-
-/* libwebsockets then reads on until the peer's own Close, so that no reset eats the goodbye. */
-static int begin_closing(struct websocket *websocket)
-{
-    lws_close_reason(websocket->wsi, websocket->close_status, NULL, 0);
-    websocket->wsi = NULL;
-    return -1;
 }
 
 static int on_established(struct websocket *websocket)
@@ -115,14 +109,28 @@ static int on_established(struct websocket *websocket)
     return is_sent ? 0 : -1;
 }
 
-static int on_writable(struct websocket *websocket)
+static void on_writable(struct websocket *websocket)
 {
-    const struct session *session = websocket->visitor.session;
-    if (session == NULL || has_said_all(session)) {
-        return begin_closing(websocket);
+    if (has_said_all(websocket)) {
+        lws_set_timer_usecs(websocket->wsi, 0);
+    } else if (websocket->visitor.session != NULL) {
+        update(&websocket->visitor.transport);
     }
-    update(&websocket->visitor.transport);
-    return 0;
+}
+
+/*
+ * From any other callback, libwebsockets on libuv closes twice over and so sends no Close. From
+ * this one it sends it and reads on until the peer's, so that no reset eats the goodbye.
+ */
+static int on_timer(struct websocket *websocket)
+{
+    if (!has_said_all(websocket)) {
+        on_writable(websocket);
+        return 0;
+    }
+    lws_close_reason(websocket->wsi, websocket->close_status, NULL, 0);
+    websocket->wsi = NULL;
+    return -1;
 }
 
 static void on_message(struct websocket *websocket, struct bytes piece)
@@ -158,22 +166,21 @@ int websocket_on_event(struct websocket *websocket, enum lws_callback_reasons re
                        struct bytes bytes)
 {
     const bool is_open = websocket->wsi != NULL;
-    const bool is_served = is_open && websocket->visitor.session != NULL;
     switch (reason) {
     case LWS_CALLBACK_ESTABLISHED:
         return is_open ? on_established(websocket) : -1;
     case LWS_CALLBACK_SERVER_WRITEABLE:
-        return is_open ? on_writable(websocket) : 0;
+        if (is_open) {
+            on_writable(websocket);
+        }
+        return 0;
     case LWS_CALLBACK_RECEIVE:
-        if (is_served) {
+        if (is_open && websocket->visitor.session != NULL) {
             on_message(websocket, bytes);
         }
         return 0;
     case LWS_CALLBACK_TIMER:
-        if (is_served) {
-            update(&websocket->visitor.transport);
-        }
-        return 0;
+        return is_open ? on_timer(websocket) : 0;
     case LWS_CALLBACK_WSI_DESTROY:
         websocket->descriptor = -1;
         on_end(websocket);
