@@ -1,11 +1,13 @@
 # The C client library, shared and static, and its examples.
 
 LIBFOG_SONAME := libfog.so.0
-LIBFOG_LIBS = $(shell pkg-config --libs libsodium libprotobuf-c zlib) -lm -pthread
+LIBFOG_CORE_LIBS = $(shell pkg-config --libs libsodium libprotobuf-c zlib) -lm
+LIBFOG_LIBS = $(shell pkg-config --libs libwebsockets openssl) $(LIBFOG_CORE_LIBS) -pthread
 EXAMPLES := $(patsubst tools/client/c/%.c,$(BUILD)/%,$(wildcard tools/client/c/examples/*.c))
 
 # The core is the client without its socket driver, for an engine that has sockets of its own.
-CLIENT_DRIVER_SOURCES := $(addprefix tools/client/c/,blocking.c endpoint.c socket.c)
+CLIENT_DRIVER_SOURCES := $(addprefix tools/client/c/,blocking.c endpoint.c socket.c tls.c \
+	websocket.c)
 CLIENT_CORE_SOURCES := $(filter-out $(CLIENT_DRIVER_SOURCES),$(wildcard tools/client/c/*.c))
 
 programs: $(BUILD)/libfog.so $(BUILD)/libfog-core.so $(BUILD)/libfog.a $(EXAMPLES)
@@ -31,7 +33,7 @@ $(BUILD)/libfog.so: $(BUILD)/$(LIBFOG_SONAME)
 
 $(BUILD)/libfog-core.so: $(call objects,$(CLIENT_CORE_SOURCES)) $(BUILD)/obj/core.a
 	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,--as-needed \
-		-o $@ $^ $(LIBFOG_LIBS)
+		-o $@ $^ $(LIBFOG_CORE_LIBS)
 
 # Built as a game would be: with the public header and the shared library, and nothing else.
 $(BUILD)/examples/%: tools/client/c/examples/%.c $(BUILD)/include/fog.h $(BUILD)/libfog.so

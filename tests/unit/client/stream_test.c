@@ -244,7 +244,37 @@ START_TEST(any_run_of_crashes_delivers_each_report_once_and_in_order)
 }
 END_TEST
 
-TEST_MAIN(every_field_travels_and_zero_columns_do_not, a_fresh_process_carries_on_after_the_welcome,
+START_TEST(grants_keep_their_place_and_their_values)
+{
+    struct fog_error error;
+    struct script script = script_start((struct fog_options){.stream = "zone"});
+    const struct fog_sample sample = {.character = 7};
+    ASSERT_OK(fog_report(script.client, "demo", 3, &sample, 1, &error));
+    ASSERT_OK(fog_teleport(script.client, 7, &(struct fog_position){"demo", 3, 1, 2, 4}, UINT32_MAX,
+                           &error));
+    ASSERT_OK(fog_blink(script.client, 8, 20, 0, &error));
+    ASSERT_OK(fog_set_speed(script.client, 9, -1, 500, &error));
+    ASSERT_FAILS(fog_teleport(script.client, 7, &(struct fog_position){0}, 0, &error), FOG_INVALID,
+                 "scene name");
+    script_connect(&script, 0);
+
+    ck_assert_uint_eq(EXPECT(&script, SAMPLES, samples)->n_character, 1);
+    const Fog__Teleport *teleport = EXPECT(&script, COMMAND, command)->teleport;
+    ck_assert_str_eq(teleport->to->scene, "demo");
+    ck_assert(teleport->character == 7 && teleport->life_ms == UINT32_MAX &&
+              teleport->to->instance == 3);
+    ck_assert(teleport->to->x == 1 && teleport->to->y == 2 && teleport->to->z == 4);
+    const Fog__Command *command = EXPECT(&script, COMMAND, command);
+    ck_assert(command->action_case == FOG__COMMAND__ACTION_BLINK && command->blink->distance == 20);
+    command = EXPECT(&script, COMMAND, command);
+    ck_assert(command->number == 4 && command->action_case == FOG__COMMAND__ACTION_SET_SPEED);
+    ck_assert(command->set_speed->speed == -1 && command->set_speed->life_ms == 500);
+    script_end(&script);
+}
+END_TEST
+
+TEST_MAIN(grants_keep_their_place_and_their_values, every_field_travels_and_zero_columns_do_not,
+          a_fresh_process_carries_on_after_the_welcome,
           a_restore_to_an_earlier_number_changes_no_numbers,
           a_stream_that_another_process_wrote_to_is_given_up,
           an_expired_stream_is_reopened_with_what_was_never_sent,

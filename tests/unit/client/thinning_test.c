@@ -158,6 +158,91 @@ START_TEST(a_queue_with_nothing_to_thin_refuses)
 }
 END_TEST
 
-TEST_MAIN(thinned_samples_still_join_and_run_ends_survive, a_backlog_of_several_stretches_thins_too,
+START_TEST(no_one_report_pays_for_much_thinning)
+{
+    struct fog_error error;
+    struct script script =
+        script_start((struct fog_options){.stream = "zone", .queue_reports = 400000});
+    uint64_t most = 0;
+    for (int step = 0; step < 9000; step++) {
+        struct fog_sample samples[100];
+        for (int i = 0; i < 100; i++) {
+            samples[i] = (struct fog_sample){.character = step % 50 * 100 + i + 1,
+                                             .time_ms = step / 50 * STEP_MS};
+        }
+        const uint64_t before = script.info->thinned;
+        ASSERT_OK(fog_report(script.client, "demo", 0, samples, 100, &error));
+        most = MAX_OF(most, script.info->thinned - before);
+    }
+    ck_assert_uint_ge(script.info->thinned, 500000);
+    ck_assert_uint_le(most, 8000);
+    script_end(&script);
+}
+END_TEST
+
+/* Each report is known by its time, and a grant by its life, which are its place in the order. */
+struct tally {
+    uint64_t number;
+    int64_t times_ms[200000]; /* By number. */
+    size_t grants;
+};
+
+static void tally_report(struct tally *tally, uint64_t number, int64_t time_ms)
+{
+    if (number > tally->number) {
+        ck_assert(number == tally->number + 1 && time_ms > tally->times_ms[tally->number]);
+        tally->times_ms[++tally->number] = time_ms;
+    } else if (tally->times_ms[number] != time_ms) {
+        ck_abort_msg("number %d came again as another report", (int)number);
+    }
+}
+
+static bool hear_one(struct script *script, struct tally *tally)
+{
+    const Fog__ClientMessage *message = script_hear(script);
+    if (message != NULL && message->body_case == FOG__CLIENT_MESSAGE__BODY_COMMAND) {
+        tally->grants += message->command->number > tally->number;
+        tally_report(tally, message->command->number, message->command->blink->life_ms);
+    } else if (message != NULL) {
+        for (size_t i = 0; i < message->samples->n_character; i++) {
+            tally_report(tally, message->samples->first_number + i, message->samples->time_ms[i]);
+        }
+    }
+    return message != NULL;
+}
+
+START_TEST(thinning_beside_a_slow_daemon_loses_no_grant_and_renumbers_nothing)
+{
+    struct fog_error error;
+    struct script script =
+        script_start((struct fog_options){.stream = "zone", .queue_reports = 20000});
+    struct tally *tally = calloc(1, sizeof *tally);
+    size_t grants = 0;
+    script_connect(&script, 0);
+    for (uint32_t step = 1; step < COUNT_OF(tally->times_ms); step++) {
+        const struct fog_sample sample = {.character = 1 + step % 40, .time_ms = step};
+        const uint32_t dice = random_below(&script.random, 60000);
+        grants += dice < 100;
+        ASSERT_OK(dice < 100 ? fog_blink(script.client, sample.character, 5, step, &error)
+                             : fog_report(script.client, "demo", 0, &sample, 1, &error));
+        if (dice < 16 && hear_one(&script, tally)) {
+            SAY(&script, ACK, ack, MESSAGE(Ack, ack, .number = tally->number));
+        } else if (dice == 200) {
+            script_connect(&script, tally->number);
+        }
+    }
+    while (hear_one(&script, tally)) {
+        SAY(&script, ACK, ack, MESSAGE(Ack, ack, .number = tally->number));
+    }
+    ck_assert(tally->grants == grants && script.info->thinned > 0);
+    ck_assert_uint_eq(tally->number + script.info->thinned, script.info->reported);
+    free(tally);
+    script_end(&script);
+}
+END_TEST
+
+TEST_MAIN(no_one_report_pays_for_much_thinning,
+          thinning_beside_a_slow_daemon_loses_no_grant_and_renumbers_nothing,
+          thinned_samples_still_join_and_run_ends_survive, a_backlog_of_several_stretches_thins_too,
           sweeps_are_broken_before_the_queue_overflows, what_was_sent_is_never_thinned,
           a_queue_with_nothing_to_thin_refuses)

@@ -158,17 +158,20 @@ static void compact_page(struct backlog *backlog, struct backlog_place *to,
     }
 }
 
-void backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count)
+size_t backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count)
 {
     assert(count > 0);
+    const size_t before = backlog->count;
+    size_t seen = 0;
     struct backlog_place to = first;
     struct link *next = &first.page->link;
     /* Whole pages are done, so that none is left with a hole. */
-    for (size_t seen = 0, at = first.at; seen < count; at = 0, next = next->next) {
+    for (size_t at = first.at; seen < count; at = 0, next = next->next) {
         struct backlog_page *page = CONTAINER_OF(next, struct backlog_page, link);
         seen += page->end - at;
         compact_page(backlog, &to, (struct backlog_place){page, at});
     }
     to.page->end = to.at;
     free_between(&to.page->link, next);
+    return seen - (before - backlog->count);
 }

@@ -76,7 +76,10 @@ struct backlog_place backlog_seek(const struct backlog *backlog, size_t index);
 /* Moves on by `count`, which reaches at most to the end of the page. */
 void backlog_advance(const struct backlog *backlog, struct backlog_place *place, size_t count);
 
-/* Closes the gaps left by dropped reports among the `count` from `first`, which is not dropped. */
-void backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count);
+/*
+ * Closes the gaps left by dropped reports among the `count` from `first`, which is not dropped, and
+ * on to the end of a page. Returns how many of those it kept.
+ */
+size_t backlog_compact(struct backlog *backlog, struct backlog_place first, size_t count);
 
 #endif

@@ -9,7 +9,8 @@
 
 enum {
     MAX_WAITING_CALLS = 1024,
-    MAX_ARGUMENT_BYTES = LIMIT_FRAME_BYTES - 256, /* Leaves room for the name and the id. */
+    ENVELOPE_BYTES = 256, /* Room for the name and the id. */
+    MAX_ARGUMENT_BYTES = LIMIT_FRAME_BYTES - ENVELOPE_BYTES,
 };
 
 struct waiting_call {
@@ -97,15 +98,34 @@ void client_calls_abandon(struct client_calls *calls, uint32_t id)
     client_events_drop_answer(calls->events, id);
 }
 
-void client_calls_write(struct client_calls *calls, struct buffer *out, size_t enough_bytes)
+static void fail(struct client_calls *calls, struct waiting_call *call,
+                 const struct fog_error *error)
 {
-    while (!list_is_empty(&calls->unsent) && out->size < enough_bytes) {
+    const struct fog_event event = {.type = FOG_EVENT_ANSWER, .call = call->id};
+    client_events_push(calls->events, event, error);
+    forget(calls, call);
+}
+
+void client_calls_write(struct client_calls *calls, struct client_pace *pace, struct buffer *out,
+                        size_t enough_bytes)
+{
+    while (!list_is_empty(&calls->unsent) && out->size < enough_bytes &&
+           client_pace_allowance(pace) > 0) {
         struct waiting_call *waiting = call_of(calls->unsent.next);
+        if (pace->is_player && strlen(waiting->arguments) > PACE_FRAME_BYTES - ENVELOPE_BYTES) {
+            struct fog_error error;
+            error_set(&error, FOG_OVER_LIMIT,
+                      "the arguments of \"%s\" do not fit in a player's frame of 16 KiB",
+                      waiting->name);
+            fail(calls, waiting, &error);
+            continue;
+        }
         Fog__Call call = FOG__CALL__INIT;
         call.id = waiting->id;
         call.name = waiting->name;
         call.arguments = waiting->arguments;
         CLIENT_SEND(out, CALL, call, &call);
+        client_pace_spend(pace, PACE_REQUEST_UNITS);
         list_append(&calls->sent, &waiting->link);
     }
 }
@@ -128,14 +148,6 @@ enum fog_status client_calls_receive(struct client_calls *calls, const Fog__Answ
     }
     forget(calls, call);
     return FOG_OK;
-}
-
-static void fail(struct client_calls *calls, struct waiting_call *call,
-                 const struct fog_error *error)
-{
-    const struct fog_event event = {.type = FOG_EVENT_ANSWER, .call = call->id};
-    client_events_push(calls->events, event, error);
-    forget(calls, call);
 }
 
 void client_calls_disconnect(struct client_calls *calls, const struct fog_error *cause,

@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "client/c/events.h"
+#include "client/c/pace.h"
 
 struct client_calls {
     struct client_events *events;
@@ -26,7 +27,8 @@ FOG_MUST_USE enum fog_status client_calls_add(struct client_calls *calls, const 
 /* Nobody waits for this one any more: it is not sent if it has not been, and gives no event. */
 void client_calls_abandon(struct client_calls *calls, uint32_t id);
 
-void client_calls_write(struct client_calls *calls, struct buffer *out, size_t enough_bytes);
+void client_calls_write(struct client_calls *calls, struct client_pace *pace, struct buffer *out,
+                        size_t enough_bytes);
 FOG_MUST_USE enum fog_status client_calls_receive(struct client_calls *calls,
                                                   const Fog__Answer *answer,
                                                   struct fog_error *error);

@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/version.h"
 #include "client/c/options.h"
@@ -29,11 +30,14 @@ static enum fog_status configure(struct fog_client *client, const struct fog_opt
     client->fails_fast = (options->flags & FOG_FAIL_FAST) != 0;
     client->has_pinned_keys = options->key_count > 0;
     client_events_init(&client->events);
-    client_stream_init(&client->stream, options, &client->info, &client->events);
+    client_stream_init(&client->stream, options, &client->info, &client->events, &client->pace);
     client_subscriptions_init(&client->subscriptions, client->realm, &client->trusted,
                               &client->events);
     client_calls_init(&client->calls, &client->events);
 
+    if (options->ca_file != NULL && (client->ca_file = strdup(options->ca_file)) == NULL) {
+        return error_no_memory(error);
+    }
     enum fog_status status =
         client_options_keys(&client->trusted, options->keys, options->key_count, error);
     if (status == FOG_OK) {
@@ -82,6 +86,7 @@ void fog_client_destroy(struct fog_client *client)
     buffer_free(&client->input);
     buffer_free(&client->output);
     free(client->keys);
+    free(client->ca_file);
     free(client);
 }
 

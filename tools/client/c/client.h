@@ -26,6 +26,7 @@ struct client_timers {
 struct fog_client {
     struct fog_client_info info;
     bool fails_fast;
+    char *ca_file; /* For its socket. NULL if none was given. */
     struct client_timers timers;
     struct buffer input;
     struct buffer output;
@@ -38,6 +39,7 @@ struct fog_client {
 
     struct client_events events;
     struct client_credentials credentials;
+    struct client_pace pace;
     struct client_stream stream;
     struct client_subscriptions subscriptions;
     struct client_follower follower;

@@ -10,6 +10,7 @@ enum {
     DIAL_TIMEOUT_MS = 10000,
     PING_AFTER_MS = 15000,
     SILENCE_MS = 45000,
+    PACE_POLL_MS = 20,
     OUTPUT_BYTES = 128 << 10,
 };
 
@@ -80,6 +81,10 @@ void client_disconnect(struct fog_client *client, const struct fog_error *cause,
         client->credentials.is_rejected = true;
     } else if (cause->status == FOG_STREAM_EXPIRED) {
         client_stream_expire(&client->stream, cause);
+    } else if (cause->status == FOG_OVER_LIMIT) {
+        /* Only time helps: the daemon is full, or another connection has spent the allowance. */
+        client->timers.backoff_ms = LONGEST_BACKOFF_MS;
+        client->timers.state_since_ms = now_ms;
     }
     back_off(client, now_ms);
 }
@@ -102,12 +107,47 @@ void fog_transport_opened(struct fog_client *client, int64_t now_ms)
     client->timers.sent_at_ms = client->timers.heard_at_ms = client->timers.pinged_at_ms = now_ms;
     client->timers.unanswered_pings = 0;
 
+    client_pace_adopt(&client->pace, client->credentials.token);
+
     Fog__Hello hello = FOG__HELLO__INIT;
     hello.version = FOG_PROTOCOL_VERSION;
     hello.token = client->credentials.token;
     hello.stream = client->stream.name;
     hello.resume_epoch = client->stream.name[0] == '\0' ? 0 : client->stream.epoch;
     CLIENT_SEND(&client->output, HELLO, hello, &hello);
+}
+
+/* What was reported under the last token goes first, since this one may name another scene. */
+static void send_token(struct fog_client *client)
+{
+    if (client->info.state == FOG_READY) {
+        client_stream_write(&client->stream, &client->output, client->output.size + OUTPUT_BYTES);
+    }
+    Fog__Renew renew = FOG__RENEW__INIT;
+    renew.token = client->credentials.token;
+    CLIENT_SEND(&client->output, RENEW, renew, &renew);
+    client_pace_spend(&client->pace, PACE_REQUEST_UNITS);
+}
+
+enum fog_status fog_set_token(struct fog_client *client, const char *token, struct fog_error *error)
+{
+    bool is_fresh = false;
+    enum fog_status status = client_check_running(client, error);
+    if (status == FOG_OK) {
+        status = client_credentials_set(&client->credentials, token, &is_fresh, error);
+    }
+    if (is_fresh && is_connected(client)) {
+        send_token(client);
+    }
+    return status;
+}
+
+static bool may_wait_for_pace(const struct fog_client *client)
+{
+    return client->pace.is_player && (client->stream.backlog.count - client->stream.sent >
+                                          client_pace_allowance(&client->pace) ||
+                                      !list_is_empty(&client->subscriptions.unasked) ||
+                                      !list_is_empty(&client->calls.unsent));
 }
 
 /* Each of these acts on one state's timers, and returns when they are next due. */
@@ -163,10 +203,14 @@ static int64_t tick_connected(struct fog_client *client, int64_t now_ms)
     }
     int64_t next_ms = next_ping_ms(timers);
     if (client->info.state == FOG_READY) {
-        const int64_t token_ms =
-            client_credentials_renew(&client->credentials, &client->output, now_ms);
+        if (client_credentials_renew(&client->credentials, now_ms)) {
+            send_token(client);
+        }
         const int64_t maps_ms = client_subscriptions_tick(&client->subscriptions, now_ms);
-        next_ms = MIN_OF(next_ms, MIN_OF(token_ms, maps_ms));
+        next_ms = MIN_OF(next_ms, MIN_OF(client->credentials.renew_at_ms, maps_ms));
+        if (may_wait_for_pace(client)) {
+            next_ms = MIN_OF(next_ms, now_ms + PACE_POLL_MS);
+        }
     }
     return next_ms;
 }
@@ -174,6 +218,7 @@ static int64_t tick_connected(struct fog_client *client, int64_t now_ms)
 int fog_tick(struct fog_client *client, int64_t now_ms)
 {
     int64_t next_ms = INT64_MAX;
+    client_pace_tick(&client->pace, now_ms);
     if (client->output.failed) {
         fog_transport_closed(client, "out of memory", now_ms);
         next_ms = now_ms;
@@ -191,9 +236,9 @@ size_t fog_transport_output(struct fog_client *client, const uint8_t **data)
 {
     struct buffer *out = &client->output;
     if (client->info.state == FOG_READY && out->size == 0) {
-        client_subscriptions_write(&client->subscriptions, out);
+        client_subscriptions_write(&client->subscriptions, &client->pace, out);
         client_follower_write(&client->follower, out);
-        client_calls_write(&client->calls, out, OUTPUT_BYTES);
+        client_calls_write(&client->calls, &client->pace, out, OUTPUT_BYTES);
         client_stream_write(&client->stream, out, out->size + OUTPUT_BYTES);
     }
     *data = out->data;

@@ -6,7 +6,6 @@
 
 #include "base/array.h"
 #include "base/limits.h"
-#include "client/c/send.h"
 
 enum offer {
     OFFER_NONE,
@@ -60,15 +59,26 @@ enum fog_status client_credentials_init(struct client_credentials *credentials,
         .context = options->token_context,
         .renew_at_ms = INT64_MAX,
     };
-    const size_t length = options->token == NULL ? 0 : trimmed_length(options->token);
+    bool is_fresh;
+    return options->token == NULL || trimmed_length(options->token) == 0
+               ? FOG_OK
+               : client_credentials_set(credentials, options->token, &is_fresh, error);
+}
+
+enum fog_status client_credentials_set(struct client_credentials *credentials, const char *token,
+                                       bool *is_fresh, struct fog_error *error)
+{
+    const size_t length = token == NULL ? 0 : trimmed_length(token);
+    if (length == 0) {
+        return error_fail(error, FOG_INVALID, "the token is empty");
+    }
     if (length > LIMIT_TOKEN_BYTES) {
         return error_fail(error, FOG_OVER_LIMIT, "the token's %zu bytes are past the limit of %d",
                           length, LIMIT_TOKEN_BYTES);
     }
-    if (length > 0 && take(credentials, options->token) == OFFER_NONE) {
-        return error_no_memory(error);
-    }
-    return FOG_OK;
+    const enum offer offer = take(credentials, token);
+    *is_fresh = offer == OFFER_FRESH;
+    return offer == OFFER_NONE ? error_no_memory(error) : FOG_OK;
 }
 
 void client_credentials_free(struct client_credentials *credentials)
@@ -107,18 +117,11 @@ void client_credentials_accept(struct client_credentials *credentials, uint64_t 
     credentials->ask_every_ms = MIN_OF(half_ms / 8 + 1, 1000);
 }
 
-int64_t client_credentials_renew(struct client_credentials *credentials, struct buffer *out,
-                                 int64_t now_ms)
+bool client_credentials_renew(struct client_credentials *credentials, int64_t now_ms)
 {
     if (now_ms < credentials->renew_at_ms) {
-        return credentials->renew_at_ms;
+        return false;
     }
-    if (ask(credentials) == OFFER_FRESH) {
-        Fog__Renew renew = FOG__RENEW__INIT;
-        renew.token = credentials->token;
-        CLIENT_SEND(out, RENEW, renew, &renew);
-    } else {
-        credentials->renew_at_ms = now_ms + credentials->ask_every_ms;
-    }
-    return credentials->renew_at_ms;
+    credentials->renew_at_ms = now_ms + credentials->ask_every_ms;
+    return ask(credentials) == OFFER_FRESH;
 }

@@ -2,7 +2,6 @@
 #ifndef FOG_CLIENT_CREDENTIALS_H
 #define FOG_CLIENT_CREDENTIALS_H
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "client/c/fog.h"
 
@@ -26,6 +25,11 @@ FOG_MUST_USE enum fog_status client_credentials_init(struct client_credentials *
                                                      struct fog_error *error);
 void client_credentials_free(struct client_credentials *credentials);
 
+/* `is_fresh` says whether it differs from the one held. */
+FOG_MUST_USE enum fog_status client_credentials_set(struct client_credentials *credentials,
+                                                    const char *token, bool *is_fresh,
+                                                    struct fog_error *error);
+
 /* Before each connection. */
 enum token_readiness client_credentials_prepare(struct client_credentials *credentials,
                                                 int64_t now_ms);
@@ -34,8 +38,7 @@ enum token_readiness client_credentials_prepare(struct client_credentials *crede
 void client_credentials_accept(struct client_credentials *credentials, uint64_t life_ms,
                                int64_t now_ms);
 
-/* While connected: sends a fresh token if one is due, and returns when to call again. */
-int64_t client_credentials_renew(struct client_credentials *credentials, struct buffer *out,
-                                 int64_t now_ms);
+/* While connected: asks for a token if that is due, and says whether there is a fresh one. */
+bool client_credentials_renew(struct client_credentials *credentials, int64_t now_ms);
 
 #endif

@@ -2,14 +2,15 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "client/c/send.h"
 #include "client/c/stream.h"
 #include "wire/message.h"
 
 enum {
-    /* Enough to keep the daemon busy through a commit. What is not yet sent can still be thinned.
-     */
+    /* Enough to keep the daemon busy through a commit. What is unsent can still be thinned. */
     WINDOW_REPORTS = 1 << 18,
+    PLAYER_LAG_REPORTS = 64,
 };
 
 /* The count, or 0 if the column is all zero bits and so need not travel. */
@@ -21,12 +22,12 @@ static size_t unless_zero(const void *column, size_t count, size_t item_bytes)
 
 /* Writes as many samples as share a page, a scene and an instance, and returns their count. */
 static size_t write_batch(const struct client_stream *stream, struct backlog_place first,
-                          uint64_t number, struct buffer *out)
+                          uint64_t number, size_t most, struct buffer *out)
 {
     struct backlog_page *page = first.page;
     const size_t at = first.at;
     size_t count = 1;
-    while (at + count < page->end && page->kind[at + count] == REPORT_SAMPLE &&
+    while (count < most && at + count < page->end && page->kind[at + count] == REPORT_SAMPLE &&
            page->scene[at + count] == page->scene[at] &&
            page->instance[at + count] == page->instance[at]) {
         count++;
@@ -98,14 +99,40 @@ static void write_command(const struct client_stream *stream, struct backlog_pla
     CLIENT_SEND(out, COMMAND, command, &command);
 }
 
+/* How many more reports may go now. A player's window bounds what a stalled network can bunch. */
+static size_t sendable(const struct client_stream *stream)
+{
+    const size_t window = stream->pace->is_player ? PACE_BURST_UNITS : WINDOW_REPORTS;
+    const size_t end = MIN_OF(window, stream->backlog.count);
+    return MIN_OF(end - MIN_OF(end, stream->sent), client_pace_allowance(stream->pace));
+}
+
+/* The daemon forgives a player's silence only if the samples held up all come at once. */
+static void thin_to_pace(struct client_stream *stream)
+{
+    const size_t target =
+        MAX_OF(stream->numbered, stream->sent + client_pace_allowance(stream->pace));
+    if (stream->backlog.count > target + PLAYER_LAG_REPORTS) {
+        client_stream_thin(stream, target, THINNING_RUSH_EFFORT);
+    }
+}
+
 void client_stream_write(struct client_stream *stream, struct buffer *out, size_t enough_bytes)
 {
-    if (stream->sent == stream->backlog.count) {
+    if (stream->pace->is_player) {
+        thin_to_pace(stream);
+    }
+    if (sendable(stream) == 0) {
         return;
     }
+    const size_t reach = MIN_OF(sendable(stream), (size_t)LIMIT_BATCH_SAMPLES);
+    thinning_give_way(&stream->thinning, &stream->backlog, stream->sent + reach);
+    client_stream_count_thinned(stream);
+
+    const size_t end = MIN_OF(stream->sent + reach, stream->backlog.count);
+    const size_t batch_limit = stream->pace->is_player ? PACE_BATCH_SAMPLES : LIMIT_BATCH_SAMPLES;
     struct backlog_place place = backlog_seek(&stream->backlog, stream->sent);
-    while (place.page != NULL && !out->failed && out->size < enough_bytes &&
-           stream->sent < WINDOW_REPORTS) {
+    while (stream->sent < end && !out->failed && out->size < enough_bytes) {
         const enum report_kind kind = place.page->kind[place.at];
         const uint64_t number = stream->settled_number + stream->sent + 1;
         size_t count = 1;
@@ -113,12 +140,14 @@ void client_stream_write(struct client_stream *stream, struct buffer *out, size_
             /* A closed stream answers "expired", which must not leave other reports in doubt. */
             break;
         }
-        if (kind != REPORT_SAMPLE) {
-            write_command(stream, place, number, out);
+        if (kind == REPORT_SAMPLE) {
+            count =
+                write_batch(stream, place, number, MIN_OF(end - stream->sent, batch_limit), out);
         } else {
-            count = write_batch(stream, place, number, out);
+            write_command(stream, place, number, out);
         }
         backlog_advance(&stream->backlog, &place, count);
+        client_pace_spend(stream->pace, count);
         stream->sent += count;
     }
     stream->numbered = MAX_OF(stream->numbered, stream->sent);
@@ -127,6 +156,7 @@ void client_stream_write(struct client_stream *stream, struct buffer *out, size_
 static void settle(struct client_stream *stream, size_t count)
 {
     backlog_drop(&stream->backlog, count);
+    thinning_shift(&stream->thinning, count);
     stream->settled_number += count;
     stream->numbered -= count;
     stream->sent -= MIN_OF(count, stream->sent);
@@ -168,7 +198,9 @@ enum fog_status client_stream_welcome(struct client_stream *stream, const Fog__W
     const Fog__Ack nothing = FOG__ACK__INIT;
     const Fog__Ack *ack = welcome->ack == NULL ? &nothing : welcome->ack;
     const bool is_ahead = ack->number > stream->settled_number + stream->numbered;
-    if (stream->is_open && is_ahead && welcome->epoch == stream->epoch) {
+    /* A character has one stream, so a player that comes back may find that it has moved on. */
+    if (stream->is_open && is_ahead && welcome->epoch == stream->epoch &&
+        !stream->pace->is_player) {
         return error_fail(error, FOG_STREAM_TAKEN,
                           "another process has written to stream \"%s\"; give each its own name",
                           stream->name);

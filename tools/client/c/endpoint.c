@@ -1,5 +1,6 @@
 #include "client/c/endpoint.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <netdb.h>
 #include <pthread.h>
@@ -74,6 +75,26 @@ static bool parse_tcp(struct endpoint *endpoint, const char *host)
     return true;
 }
 
+static bool parse_websocket(struct endpoint *endpoint, const char *rest)
+{
+    const int length = (int)strcspn(rest, "/?");
+    const char *path = rest + length;
+    for (const char *at = rest; *at != '\0'; at++) {
+        if (!isgraph((unsigned char)*at) || *at == '#' || (*at == '@' && at < path)) {
+            return false;
+        }
+    }
+    const char *colon = memrchr(rest, ':', (size_t)length);
+    const bool has_port = colon != NULL && path[-1] != ']';
+    const char *usual_port = endpoint->scheme == ENDPOINT_WSS ? ":443" : ":80";
+    char authority[sizeof endpoint->host + sizeof endpoint->port];
+    return snprintf(authority, sizeof authority, "%.*s%s", length, rest,
+                    has_port ? "" : usual_port) < (int)sizeof authority &&
+           snprintf(endpoint->path, sizeof endpoint->path, "%s%s", *path == '/' ? "" : "/", path) <
+               (int)sizeof endpoint->path &&
+           parse_tcp(endpoint, authority);
+}
+
 static const char *after_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
@@ -87,11 +108,17 @@ enum fog_status endpoint_parse(struct endpoint *endpoint, const char *url, struc
     if (path != NULL) {
         return parse_unix(endpoint, path, error);
     }
-    const char *host = after_prefix(url, "tcp://");
-    if (!parse_tcp(endpoint, host == NULL ? url : host)) {
+    const char *tcp = after_prefix(url, "tcp://");
+    const char *ws = after_prefix(url, "ws://");
+    const char *wss = after_prefix(url, "wss://");
+    endpoint->scheme = wss != NULL ? ENDPOINT_WSS : ws != NULL ? ENDPOINT_WS : ENDPOINT_PLAIN;
+    const bool is_parsed = endpoint->scheme == ENDPOINT_PLAIN
+                               ? parse_tcp(endpoint, tcp == NULL ? url : tcp)
+                               : parse_websocket(endpoint, wss == NULL ? ws : wss);
+    if (!is_parsed) {
         return error_fail(error, FOG_INVALID,
-                          "\"%s\" is not a daemon's address; write tcp://HOST:PORT, HOST:PORT or "
-                          "unix:PATH",
+                          "\"%s\" is not a daemon's address; write wss://HOST[:PORT], "
+                          "ws://HOST[:PORT], tcp://HOST:PORT, HOST:PORT or unix:PATH",
                           url);
     }
     return FOG_OK;

@@ -18,8 +18,16 @@ struct endpoint_addresses {
     struct sockaddr_storage items[ENDPOINT_ADDRESSES];
 };
 
+enum endpoint_scheme {
+    ENDPOINT_PLAIN,
+    ENDPOINT_WS,
+    ENDPOINT_WSS,
+};
+
 struct endpoint {
-    char url[288];
+    enum endpoint_scheme scheme;
+    char url[544];
+    char path[256]; /* A WebSocket's. */
     char host[256];
     char port[8];
     bool needs_lookup; /* Before each attempt, since a name may move. */

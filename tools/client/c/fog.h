@@ -2,7 +2,8 @@
  * The fogd client library. docs/client-c.md is its manual.
  *
  * A fog_client holds a conversation with the daemon, and touches no socket or clock. A fog_socket
- * connects one over TCP or a Unix socket; an engine with its own sockets uses fog_transport_*.
+ * connects one over TCP, WebSocket or a Unix socket; an engine with its own sockets uses
+ * fog_transport_*, and needs only libfog-core.
  *
  * Threads: nothing takes a lock. Use a client, its socket and its maps from one thread at a time.
  * Separate clients, and maps from fog_map_create, share nothing.
@@ -75,6 +76,8 @@ struct fog_options {
     uint32_t max_gap_ms; /* Default 15,000. */
     float max_step;      /* Default 120 m. */
     float max_speed;     /* Default 60 m/s. */
+    /* For a wss:// socket: a PEM file of the authorities to trust, in place of the system's. */
+    const char *ca_file;
 };
 
 enum fog_state {
@@ -117,6 +120,10 @@ FOG_API void fog_client_destroy(struct fog_client *client);
 
 /* Lasts as long as the client, and stays current. */
 FOG_API const struct fog_client_info *fog_client_get_info(const struct fog_client *client);
+
+/* Replaces the token now, as when a player changes scene. Call it before reporting from there. */
+FOG_API enum fog_status fog_set_token(struct fog_client *client, const char *token,
+                                      struct fog_error *error);
 
 /* ---- Reporting. These only queue, connected or not. */
 
@@ -377,9 +384,12 @@ struct fog_event {
  */
 FOG_API const struct fog_event *fog_next_event(struct fog_client *client);
 
-/* ---- The socket driver */
+/* ---- The socket driver, which libfog-core leaves out */
 
-/* `url` is tcp://HOST:PORT, HOST:PORT or unix:PATH. Connecting starts at the first poll. */
+/*
+ * `url` is wss://HOST[:PORT][/PATH], ws://HOST[:PORT][/PATH], tcp://HOST:PORT, HOST:PORT or
+ * unix:PATH. This reads the certificates that wss:// trusts. Connecting starts at the first poll.
+ */
 FOG_API enum fog_status fog_socket_open(struct fog_client *client, const char *url,
                                         struct fog_socket **socket, struct fog_error *error);
 FOG_API void fog_socket_close(struct fog_socket *socket);

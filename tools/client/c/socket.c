@@ -33,6 +33,9 @@ static void hang_up(struct fog_socket *link)
     if (link->fd >= 0) {
         close(link->fd);
     }
+    if (link->websocket != NULL) {
+        client_websocket_hang_up(link->websocket);
+    }
     link->fd = -1;
     link->phase = SOCKET_CLOSED;
 }
@@ -45,33 +48,45 @@ static void fail(struct fog_socket *link, const char *verb, const char *cause)
     fog_transport_closed(link->client, error.message, client_clock_ms());
 }
 
+/* Returns why it cannot, or NULL. */
+static const char *start_connecting(struct fog_socket *link, const struct sockaddr *address,
+                                    socklen_t size)
+{
+    if (link->websocket != NULL) {
+        return client_websocket_dial(link->websocket, address, size);
+    }
+    link->fd = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (link->fd < 0 || (connect(link->fd, address, size) != 0 && errno != EINPROGRESS)) {
+        return strerror(errno);
+    }
+    if (address->sa_family != AF_UNIX) {
+        setsockopt(link->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    }
+    return NULL;
+}
+
 /* Starts on the next address that this attempt has not tried. `cause` is why the last failed. */
-static void connect_next(struct fog_socket *link, int cause)
+static void connect_next(struct fog_socket *link, const char *cause)
 {
     const struct endpoint_addresses *addresses = &link->endpoint.addresses;
     while (link->addresses_tried++ < addresses->count) {
         hang_up(link);
         const size_t at = link->address % addresses->count;
-        const struct sockaddr *address = (const struct sockaddr *)&addresses->items[at];
         link->phase = SOCKET_CONNECTING;
-        link->fd = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-        if (link->fd >= 0 &&
-            (connect(link->fd, address, addresses->sizes[at]) == 0 || errno == EINPROGRESS)) {
-            if (address->sa_family != AF_UNIX) {
-                setsockopt(link->fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-            }
+        cause = start_connecting(link, (const struct sockaddr *)&addresses->items[at],
+                                 addresses->sizes[at]);
+        if (cause == NULL) {
             return;
         }
-        cause = errno;
     }
-    fail(link, "cannot connect to", strerror(cause));
+    fail(link, "cannot connect to", cause);
 }
 
 static void dial(struct fog_socket *link)
 {
     link->addresses_tried = 0;
     if (!link->endpoint.needs_lookup) {
-        connect_next(link, 0);
+        connect_next(link, "it has no address");
         return;
     }
     link->phase = SOCKET_LOOKING_UP;
@@ -89,8 +104,14 @@ static void finish_lookup(struct fog_socket *link)
     } else if (addresses->lookup_error != 0) {
         fail(link, "cannot look up", gai_strerror(addresses->lookup_error));
     } else {
-        connect_next(link, 0);
+        connect_next(link, "it has no address");
     }
+}
+
+static void become_open(struct fog_socket *link)
+{
+    link->phase = SOCKET_OPEN;
+    fog_transport_opened(link->client, client_clock_ms());
 }
 
 static void finish_connecting(struct fog_socket *link)
@@ -100,10 +121,23 @@ static void finish_connecting(struct fog_socket *link)
         cause = errno;
     }
     if (cause != 0) {
-        connect_next(link, cause);
+        connect_next(link, strerror(cause));
     } else {
-        link->phase = SOCKET_OPEN;
-        fog_transport_opened(link->client, client_clock_ms());
+        become_open(link);
+    }
+}
+
+static void continue_handshake(struct fog_socket *link)
+{
+    const char *cause;
+    const enum handshake outcome = client_websocket_shake_hands(link->websocket, &cause);
+    if (outcome == HANDSHAKE_DONE) {
+        become_open(link);
+    } else if (outcome == HANDSHAKE_FAILED) {
+        connect_next(link, cause);
+    } else if (outcome == HANDSHAKE_DISTRUSTED) {
+        /* Another address's failure would hide the cause that matters. */
+        fail(link, "cannot connect to", cause);
     }
 }
 
@@ -121,7 +155,9 @@ static void follow_state(struct fog_socket *link)
 static bool read_once(struct fog_socket *link)
 {
     uint8_t data[READ_BYTES];
-    const ssize_t size = recv(link->fd, data, sizeof data, 0);
+    const ssize_t size = link->websocket != NULL
+                             ? client_websocket_receive(link->websocket, data, sizeof data)
+                             : recv(link->fd, data, sizeof data, 0);
     if (size > 0) {
         fog_transport_receive(link->client, data, (size_t)size, client_clock_ms());
         follow_state(link);
@@ -147,12 +183,21 @@ static void read_input(struct fog_socket *link)
     }
 }
 
+static ssize_t send_some(struct fog_socket *link, const uint8_t *data, size_t size)
+{
+    return link->websocket != NULL ? client_websocket_send(link->websocket, data, size)
+                                   : send(link->fd, data, size, MSG_NOSIGNAL);
+}
+
 static void write_output(struct fog_socket *link)
 {
+    if (link->websocket != NULL) {
+        client_websocket_flush(link->websocket);
+    }
     for (int i = 0; i < TURNS && link->phase == SOCKET_OPEN; i++) {
         const uint8_t *data;
         const size_t size = fog_transport_output(link->client, &data);
-        const ssize_t sent = size == 0 ? 0 : send(link->fd, data, size, MSG_NOSIGNAL);
+        const ssize_t sent = size == 0 ? 0 : send_some(link, data, size);
         if (sent < 0 && errno != EAGAIN && errno != EINTR) {
             read_last_words(link, strerror(errno));
         }
@@ -172,7 +217,10 @@ enum fog_status fog_socket_open(struct fog_client *client, const char *url,
         return error_no_memory(error);
     }
     *link = (struct fog_socket){.client = client, .fd = -1};
-    const enum fog_status status = endpoint_parse(&link->endpoint, url == NULL ? "" : url, error);
+    enum fog_status status = endpoint_parse(&link->endpoint, url == NULL ? "" : url, error);
+    if (status == FOG_OK && link->endpoint.scheme != ENDPOINT_PLAIN) {
+        status = client_websocket_create(&link->endpoint, client->ca_file, &link->websocket, error);
+    }
     if (status != FOG_OK) {
         free(link);
         return status;
@@ -185,8 +233,15 @@ void fog_socket_close(struct fog_socket *socket)
 {
     if (socket != NULL) {
         fail(socket, "closed the connection to", "the program asked to");
+        client_websocket_destroy(socket->websocket);
         free(socket);
     }
+}
+
+static bool is_on_websocket(const struct fog_socket *link)
+{
+    return link->websocket != NULL &&
+           (link->phase == SOCKET_CONNECTING || link->phase == SOCKET_OPEN);
 }
 
 int fog_socket_descriptor(struct fog_socket *socket, short *events, int *timeout_ms)
@@ -207,7 +262,9 @@ int fog_socket_descriptor(struct fog_socket *socket, short *events, int *timeout
         *events = (short)((fog_transport_wants_input(socket->client) ? POLLIN : 0) |
                           (fog_transport_output(socket->client, &data) > 0 ? POLLOUT : 0));
     }
-    return socket->fd;
+    return is_on_websocket(socket)
+               ? client_websocket_descriptor(socket->websocket, events, timeout_ms)
+               : socket->fd;
 }
 
 enum fog_status fog_socket_poll(struct fog_socket *socket, int timeout_ms, struct fog_error *error)
@@ -215,11 +272,14 @@ enum fog_status fog_socket_poll(struct fog_socket *socket, int timeout_ms, struc
     struct pollfd waiter = {0};
     int wait_ms;
     waiter.fd = fog_socket_descriptor(socket, &waiter.events, &wait_ms);
-    if (poll(&waiter, 1, timeout_ms < 0 ? wait_ms : MIN_OF(timeout_ms, wait_ms)) > 0) {
+    const bool is_ready =
+        poll(&waiter, 1, timeout_ms < 0 ? wait_ms : MIN_OF(timeout_ms, wait_ms)) > 0;
+    /* A WebSocket may hold work that its descriptor does not show. */
+    if (is_ready || is_on_websocket(socket)) {
         if (socket->phase == SOCKET_LOOKING_UP) {
             finish_lookup(socket);
         } else if (socket->phase == SOCKET_CONNECTING) {
-            finish_connecting(socket);
+            (socket->websocket != NULL ? continue_handshake : finish_connecting)(socket);
         } else if ((waiter.revents & (POLLERR | POLLHUP)) != 0) {
             read_last_words(socket, "it was closed");
         } else {

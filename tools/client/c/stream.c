@@ -4,16 +4,19 @@
 #include <string.h>
 
 enum {
-    /* 80 s of 10,000 characters at 5 Hz: a minute's outage, and the backoff after it. */
+    /* Unthinned, 74 s of 10,000 characters at 5 Hz: a minute's outage and its backoff. */
     DEFAULT_QUEUE_REPORTS = 4000000,
+    HEADROOM_REPORTS = 1 << 18,
 };
 
 void client_stream_init(struct client_stream *stream, const struct fog_options *options,
-                        struct fog_client_info *info, struct client_events *events)
+                        struct fog_client_info *info, struct client_events *events,
+                        struct client_pace *pace)
 {
     *stream = (struct client_stream){
         .info = info,
         .events = events,
+        .pace = pace,
         .limit_reports =
             options->queue_reports > 0 ? options->queue_reports : DEFAULT_QUEUE_REPORTS,
         .may_thin = (options->flags & FOG_NO_THINNING) == 0,
@@ -33,6 +36,7 @@ static void forget_scenes(struct client_stream *stream)
 
 void client_stream_free(struct client_stream *stream)
 {
+    thinning_free(&stream->thinning);
     backlog_drop(&stream->backlog, stream->backlog.count);
     forget_scenes(stream);
     free(stream->scenes.items);
@@ -77,16 +81,39 @@ static enum fog_status choose_scene(struct client_stream *stream, const char *sc
     return add_scene(stream, scene, error);
 }
 
-static void thin(struct client_stream *stream, size_t needed)
+void client_stream_thin(struct client_stream *stream, size_t target, size_t effort)
 {
-    /* Freeing more than is needed spreads the cost over many later reports. */
-    const size_t spare = stream->limit_reports / 64;
-    const size_t dropped =
-        thinning_run(&stream->thinning, &stream->backlog, stream->numbered, needed + spare);
-    stream->info->thinned += dropped;
+    struct thinning *thinning = &stream->thinning;
+    struct fog_client_info *info = stream->info;
+    if (!stream->may_thin ||
+        (thinning->is_exhausted && info->reported < stream->next_thinning_report)) {
+        return;
+    }
+    thinning->is_exhausted = false;
+    thinning_work(thinning, &stream->backlog, stream->numbered, target, effort);
+    client_stream_count_thinned(stream);
+    stream->next_thinning_report = info->reported + stream->backlog.count / 64 + 1;
+}
+
+void client_stream_count_thinned(struct client_stream *stream)
+{
+    stream->info->thinned += stream->info->queued - stream->backlog.count;
     stream->info->queued = stream->backlog.count;
-    if (dropped < needed + spare) {
-        stream->next_thinning_report = stream->info->reported + MAX_OF(spare, 1U);
+}
+
+/* Starts before the queue is full, so that each report pays for a little, and more as it fills. */
+static void thin_ahead(struct client_stream *stream, size_t count)
+{
+    const size_t headroom = MIN_OF(stream->limit_reports / 8 + 1, (size_t)HEADROOM_REPORTS);
+    const size_t target = stream->limit_reports - headroom;
+    if (stream->backlog.count <= target) {
+        return;
+    }
+    stream->owed_effort += count * (4 + 28 * (stream->backlog.count - target) / headroom);
+    /* Finding its place costs a step for each page, which too small an effort would not repay. */
+    if (stream->owed_effort > stream->backlog.count / BACKLOG_PAGE_REPORTS) {
+        client_stream_thin(stream, target, stream->owed_effort);
+        stream->owed_effort = 0;
     }
 }
 
@@ -100,9 +127,9 @@ static enum fog_status make_room(struct client_stream *stream, size_t count,
                           "time, or raise queue_reports",
                           count, limit);
     }
-    if (stream->backlog.count > limit - count && stream->may_thin &&
-        stream->info->reported >= stream->next_thinning_report) {
-        thin(stream, stream->backlog.count - (limit - count));
+    thin_ahead(stream, count);
+    if (stream->backlog.count > limit - count) {
+        client_stream_thin(stream, limit - count, MAX_OF(64 * count, (size_t)THINNING_RUSH_EFFORT));
     }
     if (stream->backlog.count > limit - count) {
         return error_fail(error, FOG_OVER_LIMIT,

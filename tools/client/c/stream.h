@@ -1,5 +1,5 @@
 /*
- * A source's stream: takes reports, numbers them as they are first sent, and holds each until it
+ * A client's stream: takes reports, numbers them as they are first sent, and holds each until it
  * is acknowledged. stream.c takes them in, and delivery.c deals with the daemon.
  */
 #ifndef FOG_CLIENT_STREAM_H
@@ -11,12 +11,18 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "client/c/events.h"
+#include "client/c/pace.h"
 #include "client/c/thinning.h"
+
+enum {
+    THINNING_RUSH_EFFORT = 1 << 15, /* For room that is needed at once: about a millisecond. */
+};
 
 struct client_stream {
     char name[NAME_SIZE]; /* Empty if there is no stream, or no longer one. */
     struct fog_client_info *info;
     struct client_events *events;
+    struct client_pace *pace;
     bool is_closing;
 
     struct backlog backlog;
@@ -25,6 +31,7 @@ struct client_stream {
     size_t latest_scene;
     bool may_thin;
     uint64_t next_thinning_report; /* Thinning that found too little waits for fresh reports. */
+    size_t owed_effort;
     struct thinning thinning;
 
     bool is_open; /* Whether the daemon has said where the numbers start. */
@@ -38,7 +45,8 @@ struct client_stream {
 
 /* Leaves the name for the caller to check and fill in. */
 void client_stream_init(struct client_stream *stream, const struct fog_options *options,
-                        struct fog_client_info *info, struct client_events *events);
+                        struct fog_client_info *info, struct client_events *events,
+                        struct client_pace *pace);
 void client_stream_free(struct client_stream *stream);
 
 /* Only samples and teleports have a scene. */
@@ -49,6 +57,12 @@ FOG_MUST_USE enum fog_status client_stream_report(struct client_stream *stream,
                                                   struct fog_error *error);
 FOG_MUST_USE enum fog_status client_stream_close(struct client_stream *stream,
                                                  struct fog_error *error);
+
+/* thinning_work, if it is allowed and worth trying. */
+void client_stream_thin(struct client_stream *stream, size_t target, size_t effort);
+
+/* Call after anything but an acknowledgement has shortened the backlog. */
+void client_stream_count_thinned(struct client_stream *stream);
 
 /* Appends what is due until `out` holds `enough_bytes`, so the backlog is never copied whole. */
 void client_stream_write(struct client_stream *stream, struct buffer *out, size_t enough_bytes);

@@ -126,14 +126,15 @@ int64_t client_subscriptions_tick(struct client_subscriptions *all, int64_t now_
     return next_ms;
 }
 
-void client_subscriptions_write(struct client_subscriptions *all, struct buffer *out)
+void client_subscriptions_write(struct client_subscriptions *all, struct client_pace *pace,
+                                struct buffer *out)
 {
     buffer_append(out, all->cancellations.data, all->cancellations.size);
     out->failed |= all->cancellations.failed;
     buffer_free(&all->cancellations);
 
-    LIST_EACH (at, &all->unasked) {
-        struct subscription *subscription = subscription_of(at);
+    while (!list_is_empty(&all->unasked) && client_pace_allowance(pace) > 0) {
+        struct subscription *subscription = subscription_of(all->unasked.next);
         do {
             all->last_id++;
         } while (all->last_id == 0 || table_find(&all->live_by_id, all->last_id) != NULL);
@@ -144,7 +145,7 @@ void client_subscriptions_write(struct client_subscriptions *all, struct buffer 
         subscription->id = all->last_id;
         subscription->has_snapshot = false;
         text_copy(subscription->map.realm, NAME_SIZE, all->realm);
-        list_append(&all->live, at);
+        list_append(&all->live, &subscription->link);
 
         Fog__Subscribe subscribe = FOG__SUBSCRIBE__INIT;
         subscribe.id = subscription->id;
@@ -153,6 +154,7 @@ void client_subscriptions_write(struct client_subscriptions *all, struct buffer 
         subscribe.floor = subscription->map.floor;
         subscribe.once = subscription->is_once;
         CLIENT_SEND(out, SUBSCRIBE, subscribe, &subscribe);
+        client_pace_spend(pace, PACE_REQUEST_UNITS);
     }
 }
 

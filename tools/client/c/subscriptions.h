@@ -7,6 +7,7 @@
 #include "base/table.h"
 #include "client/c/events.h"
 #include "client/c/mirror.h"
+#include "client/c/pace.h"
 
 struct client_subscriptions {
     struct client_events *events;
@@ -37,7 +38,8 @@ void client_subscriptions_remove(struct client_subscriptions *all, struct fog_ma
 /* Ends the rests that are over, and returns when the next one is. */
 int64_t client_subscriptions_tick(struct client_subscriptions *all, int64_t now_ms);
 
-void client_subscriptions_write(struct client_subscriptions *all, struct buffer *out);
+void client_subscriptions_write(struct client_subscriptions *all, struct client_pace *pace,
+                                struct buffer *out);
 FOG_MUST_USE enum fog_status client_subscriptions_receive(struct client_subscriptions *all,
                                                           const Fog__SnapshotPiece *piece,
                                                           int64_t now_ms, struct fog_error *error);

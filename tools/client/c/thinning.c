@@ -4,26 +4,16 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/table.h"
 
 enum {
-    /* Holds many samples of each of 10,000 characters, and takes only milliseconds. */
-    STRETCH_REPORTS = 1 << 18,
+    STRETCH_REPORTS = 1 << 18, /* Holds many samples of each of 10,000 characters. */
+    MOVES_A_LOOK = 4,          /* Closing gaps is this much cheaper than marking. */
 };
 
 /* A character's last two samples. The later may go, once the next shows it to be in mid-run. */
 struct track {
     struct backlog_place kept;
     struct backlog_place candidate;
-};
-
-struct pass {
-    const struct thinning *rules;
-    bool may_break_sweeps;
-    struct table by_character;
-    struct track *tracks;
-    size_t track_count;
-    size_t dropped;
 };
 
 static bool would_join(const struct thinning *rules, struct backlog_place a, struct backlog_place b)
@@ -47,14 +37,14 @@ static bool share_a_run(const struct thinning *rules, struct backlog_place a,
            (b.page->follows_dropped[b.at] || would_join(rules, a, b));
 }
 
-static void extend_track(struct pass *pass, struct track *track, struct backlog_place next)
+static void extend_track(struct thinning *thinning, struct track *track, struct backlog_place next)
 {
-    if (track->kept.page != NULL && share_a_run(pass->rules, track->kept, track->candidate) &&
-        share_a_run(pass->rules, track->candidate, next) &&
-        (pass->may_break_sweeps || would_join(pass->rules, track->kept, next))) {
+    if (track->kept.page != NULL && share_a_run(thinning, track->kept, track->candidate) &&
+        share_a_run(thinning, track->candidate, next) &&
+        (thinning->may_break_sweeps || would_join(thinning, track->kept, next))) {
         track->candidate.page->kind[track->candidate.at] = REPORT_DROPPED;
         next.page->follows_dropped[next.at] = true;
-        pass->dropped++;
+        thinning->round_dropped++;
         /* At most every other sample goes in a pass, which keeps the path's shape best. */
         *track = (struct track){.candidate = next};
     } else {
@@ -62,81 +52,123 @@ static void extend_track(struct pass *pass, struct track *track, struct backlog_
     }
 }
 
-static void visit(struct pass *pass, struct backlog_place place)
+static void visit(struct thinning *thinning, struct backlog_place place)
 {
     const int64_t character = place.page->character[place.at];
     if (character <= 0) {
         return;
     }
-    struct track *track = table_find(&pass->by_character, (uint64_t)character);
+    struct track *track = table_find(&thinning->by_character, (uint64_t)character);
     if (track == NULL) {
-        track = &pass->tracks[pass->track_count++];
+        track = &thinning->tracks[thinning->track_count++];
         *track = (struct track){0};
-        if (table_put(&pass->by_character, (uint64_t)character, track) != FOG_OK) {
+        if (table_put(&thinning->by_character, (uint64_t)character, track) != FOG_OK) {
             return;
         }
     }
     if (place.page->kind[place.at] != REPORT_SAMPLE) {
         *track = (struct track){0};
     } else {
-        extend_track(pass, track, place);
+        extend_track(thinning, track, place);
     }
 }
 
-static size_t thin_stretch(struct thinning *thinning, struct backlog *backlog, size_t count,
-                           bool may_break_sweeps)
+void thinning_free(struct thinning *thinning)
 {
-    struct pass pass = {
-        .rules = thinning,
-        .may_break_sweeps = may_break_sweeps,
-        .tracks = malloc(count * sizeof *pass.tracks),
-    };
-    const struct backlog_place first = backlog_seek(backlog, thinning->next_index);
-    struct backlog_place place = first;
-    for (size_t i = 0; pass.tracks != NULL && i < count; i++) {
-        visit(&pass, place);
-        backlog_advance(backlog, &place, 1);
-    }
-    if (pass.dropped > 0) {
-        backlog_compact(backlog, first, count);
-    }
-    table_free(&pass.by_character);
-    free(pass.tracks);
-    thinning->next_index += count - pass.dropped;
-    return pass.dropped;
+    table_free(&thinning->by_character);
+    free(thinning->tracks);
+    thinning->by_character = (struct table){0};
+    thinning->tracks = NULL;
+    thinning->track_count = thinning->unseen = 0;
 }
 
-/* Goes once round the unsent reports, from where the last round stopped. */
-static size_t thin_round(struct thinning *thinning, struct backlog *backlog, size_t sent,
-                         size_t wanted, bool may_break_sweeps)
+/* Repeating a round that finds next to nothing would take quadratic time. */
+static void end_round(struct thinning *thinning)
+{
+    const bool was_fruitless = thinning->round_dropped <= thinning->round_seen / 256;
+    thinning->is_exhausted = was_fruitless && thinning->may_break_sweeps;
+    thinning->may_break_sweeps = was_fruitless && !thinning->may_break_sweeps;
+    thinning->round_seen = thinning->round_dropped = 0;
+}
+
+/* False if there is nothing to do. */
+static bool start_stretch(struct thinning *thinning, const struct backlog *backlog, size_t sent)
 {
     const size_t unsent = backlog->count - sent;
-    size_t dropped = 0;
-    for (size_t seen = 0; seen < unsent && dropped < wanted;) {
-        if (thinning->next_index < sent || thinning->next_index >= backlog->count) {
-            thinning->next_index = sent;
-        }
-        const size_t count = MIN_OF(backlog->count - thinning->next_index, (size_t)STRETCH_REPORTS);
-        dropped += thin_stretch(thinning, backlog, count, may_break_sweeps);
-        seen += count;
+    if (thinning->round_seen >= unsent) {
+        end_round(thinning);
     }
-    return dropped;
+    if (thinning->is_exhausted || unsent == 0) {
+        return false;
+    }
+    /* A short tail has too few of each character's samples: it joins the stretch before. */
+    if (thinning->marked < sent ||
+        thinning->marked + MIN_OF(unsent, (size_t)STRETCH_REPORTS / 2) > backlog->count) {
+        thinning->clean = thinning->marked = sent;
+    }
+    const size_t left = backlog->count - thinning->marked;
+    const size_t count = left < STRETCH_REPORTS * 3 / 2 ? left : STRETCH_REPORTS;
+    thinning->tracks = malloc(count * sizeof *thinning->tracks);
+    thinning->unseen = thinning->tracks == NULL ? 0 : count;
+    return thinning->tracks != NULL;
 }
 
-size_t thinning_run(struct thinning *thinning, struct backlog *backlog, size_t sent, size_t wanted)
+static size_t mark(struct thinning *thinning, const struct backlog *backlog, size_t most)
 {
-    size_t dropped = 0;
-    bool may_break_sweeps = false;
-    while (dropped < wanted) {
-        const size_t now = thin_round(thinning, backlog, sent, wanted - dropped, may_break_sweeps);
-        dropped += now;
-        /* Repeating a round that finds so little would take quadratic time. */
-        if (now <= backlog->count / 256) {
-            if (may_break_sweeps) {
-                break;
-            }
-            may_break_sweeps = true;
+    const size_t count = MIN_OF(thinning->unseen, most);
+    struct backlog_place place = backlog_seek(backlog, thinning->marked);
+    for (size_t i = 0; i < count; i++) {
+        visit(thinning, place);
+        backlog_advance(backlog, &place, 1);
+    }
+    thinning->marked += count;
+    thinning->round_seen += count;
+    thinning->unseen -= count;
+    if (thinning->unseen == 0) {
+        thinning_free(thinning);
+    }
+    return count;
+}
+
+/* The report at `clean` is never marked: it starts a stretch, or has been kept already. */
+static size_t close_gaps(struct thinning *thinning, struct backlog *backlog, size_t most)
+{
+    const size_t count = MIN_OF(thinning->marked - thinning->clean, most + 1);
+    const size_t before = backlog->count;
+    const size_t kept = backlog_compact(backlog, backlog_seek(backlog, thinning->clean), count);
+    thinning->marked -= before - backlog->count;
+    thinning->clean += kept;
+    thinning->clean = thinning->clean >= thinning->marked ? thinning->marked : thinning->clean - 1;
+    return count;
+}
+
+void thinning_work(struct thinning *thinning, struct backlog *backlog, size_t sent, size_t target,
+                   size_t effort)
+{
+    for (size_t spent = 0; spent < effort;) {
+        if (thinning->unseen > 0) {
+            spent += mark(thinning, backlog, effort - spent);
+        } else if (thinning->clean < thinning->marked) {
+            spent +=
+                close_gaps(thinning, backlog, (effort - spent) * MOVES_A_LOOK) / MOVES_A_LOOK + 1;
+        } else if (backlog->count <= target || !start_stretch(thinning, backlog, sent)) {
+            return;
         }
     }
-    return dropped;
+}
+
+void thinning_give_way(struct thinning *thinning, struct backlog *backlog, size_t count)
+{
+    if (thinning->clean < count) {
+        thinning_free(thinning);
+    }
+    while (thinning->clean < MIN_OF(count, thinning->marked)) {
+        close_gaps(thinning, backlog, count - thinning->clean);
+    }
+}
+
+void thinning_shift(struct thinning *thinning, size_t count)
+{
+    thinning->clean -= MIN_OF(count, thinning->clean);
+    thinning->marked -= MIN_OF(count, thinning->marked);
 }

@@ -3,10 +3,14 @@
  *
  * Commands, flagged samples and both ends of every run stay. What remains still joins into sweeps,
  * until nothing more can go without breaking one.
+ *
+ * It takes the unsent reports a stretch at a time: first it marks those that can go, then it closes
+ * the gaps. Either can stop anywhere, so no one call does much.
  */
 #ifndef FOG_CLIENT_THINNING_H
 #define FOG_CLIENT_THINNING_H
 
+#include "base/table.h"
 #include "client/c/backlog.h"
 
 struct thinning {
@@ -14,10 +18,36 @@ struct thinning {
     double max_gap_ms;
     double max_step;
     double max_speed;
-    size_t next_index; /* Stretches take turns, so that the whole backlog thins evenly. */
+
+    /* Indexes into the backlog. Marks lie from `clean` to `marked`, and the stretch has `unseen`
+     * more. The next stretch starts where this one ends, so that the whole backlog thins evenly. */
+    size_t clean;
+    size_t marked;
+    size_t unseen;
+    struct table by_character;
+    struct track *tracks;
+    size_t track_count;
+
+    /* A round takes each unsent report once. */
+    size_t round_seen;
+    size_t round_dropped;
+    bool may_break_sweeps;
+    bool is_exhausted; /* Nothing more can go. Clear it to try again. */
 };
 
-/* Drops about `wanted` or more if it can, and none of the first `sent`. Returns how many. */
-size_t thinning_run(struct thinning *thinning, struct backlog *backlog, size_t sent, size_t wanted);
+void thinning_free(struct thinning *thinning);
+
+/*
+ * Works towards a backlog of `target` reports, looking at about `effort` of them and at none of the
+ * first `sent`. The backlog's count shows what has gone.
+ */
+void thinning_work(struct thinning *thinning, struct backlog *backlog, size_t sent, size_t target,
+                   size_t effort);
+
+/* Leaves the first `count` reports fit to send. */
+void thinning_give_way(struct thinning *thinning, struct backlog *backlog, size_t count);
+
+/* The backlog has lost its oldest `count` reports, which had been sent. */
+void thinning_shift(struct thinning *thinning, size_t count);
 
 #endif
