@@ -40,5 +40,10 @@ $(BUILD)/examples/%: tools/client/c/examples/%.c $(BUILD)/include/fog.h $(BUILD)
 	$(call say,CC) $(CC) -std=c11 $(WARNINGS) -I$(BUILD)/include $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
 		-o $@ $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN/..' -lfog -lm
 
-$(BUILD)/tests/system/client_test.run: $(EXAMPLES)
+# The outage test again, with the daemon away for a real minute.
+.PHONY: test-outage
+test-outage:
+	@+FOG_REAL_OUTAGE=1 $(MAKE) --no-print-directory test ONLY=client_outage
+
+$(addprefix $(BUILD)/tests/system/,client_test.run client_player_test.run): $(EXAMPLES)
 $(BUILD)/tests/unit/client/fogload_test: $(call objects,tools/fogload/latency.c tools/fogload/walk.c)

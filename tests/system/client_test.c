@@ -1,74 +1,13 @@
 /* The client library against the real daemon. */
-#include <fog.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "support/daemon.h"
-#include "support/test.h"
+#include "system/client_peer.h"
 
 enum {
-    TIMEOUT_MS = 30000,
-    CHARACTERS = 20,
-    SIDE_CELLS = 150,
+    CHARACTERS = 20
 };
-
-static const char config[] = "[scene field]\n"
-                             "min_x = -300\nmin_z = -300\nwidth = 600\ndepth = 600\ncell_size = 4\n"
-                             "award_area = 2000\n";
-
-struct peer {
-    struct fog_client *client;
-    struct fog_socket *socket;
-    const struct fog_client_info *info;
-};
-
-static struct peer open_peer(const char *url, struct fog_options options)
-{
-    struct fog_error error;
-    struct peer peer;
-    options.size = sizeof options;
-    ASSERT_OK(fog_client_create(&options, &peer.client, &error));
-    ASSERT_OK(fog_socket_open(peer.client, url, &peer.socket, &error));
-    peer.info = fog_client_get_info(peer.client);
-    return peer;
-}
-
-static void close_peer(struct peer peer)
-{
-    fog_socket_close(peer.socket);
-    fog_client_destroy(peer.client);
-}
-
-static const char *admin_call(const struct test_daemon *daemon, const char *name,
-                              const char *arguments)
-{
-    struct fog_error error;
-    char *json;
-    const struct peer admin =
-        open_peer(test_format("unix:%s", daemon->admin_socket), (struct fog_options){0});
-    ASSERT_OK(fog_socket_call(admin.socket, name, arguments, TIMEOUT_MS, &json, &error));
-    const char *kept = test_format("%s", json);
-    fog_free(json);
-    close_peer(admin);
-    return kept;
-}
-
-static const char *mint(const struct test_daemon *daemon, int life_ms)
-{
-    const char *request =
-        test_format("{\"role\": \"source\", \"subject\": \"game\", \"life_ms\": %d}", life_ms);
-    json_t *answer = json_loads(admin_call(daemon, "token", request), 0, NULL);
-    const char *token = test_format("%s", member_text(answer, "token"));
-    json_decref(answer);
-    return token;
-}
-
-static struct peer open_source(const struct test_daemon *daemon, const char *stream)
-{
-    return open_peer(daemon->listen,
-                     (struct fog_options){.token = mint(daemon, 3600000), .stream = stream});
-}
 
 /* Each lap takes every character 100 m along a row of its own. */
 static void report_lap(struct peer peer, int lap)
@@ -86,59 +25,10 @@ static void report_lap(struct peer peer, int lap)
     }
 }
 
-static void flush(struct peer peer)
-{
-    struct fog_error error;
-    ASSERT_OK(fog_socket_flush(peer.socket, TIMEOUT_MS, &error));
-}
-
-static const struct fog_event *await(struct peer peer, enum fog_event_type type)
-{
-    for (int polls = 0; polls < 3000;) {
-        const struct fog_event *event = fog_next_event(peer.client);
-        if (event == NULL) {
-            fog_socket_poll(peer.socket, 10, NULL);
-            polls++;
-        } else if (event->type == type) {
-            return event;
-        } else {
-            ck_assert_msg(event->status == FOG_OK || event->type == FOG_EVENT_DISCONNECTED, "%s",
-                          event->message);
-        }
-    }
-    ck_abort_msg("no event of type %d came", type);
-    return NULL;
-}
-
-static struct fog_map *subscribe(struct peer peer, int64_t character, uint32_t flags)
-{
-    struct fog_error error;
-    struct fog_map *map;
-    const struct fog_map_options options = {
-        .size = sizeof options, .character = character, .scene = "field", .flags = flags};
-    ASSERT_OK(fog_subscribe(peer.client, &options, &map, &error));
-    while (!fog_map_get_info(map)->is_loaded) {
-        await(peer, FOG_EVENT_SNAPSHOT);
-    }
-    return map;
-}
-
-static void assert_same_cells(const struct fog_map *a, const struct fog_map *b)
-{
-    struct fog_error error;
-    uint8_t cells[2][SIDE_CELLS * SIDE_CELLS];
-    const struct fog_rect all = {0, 0, SIDE_CELLS, SIDE_CELLS};
-    ASSERT_OK(fog_map_copy_cells(a, &all, cells[0], SIDE_CELLS, &error));
-    ASSERT_OK(fog_map_copy_cells(b, &all, cells[1], SIDE_CELLS, &error));
-    ck_assert_uint_gt(fog_map_get_info(a)->coverage, 0);
-    ck_assert(memcmp(cells[0], cells[1], sizeof cells[0]) == 0);
-    ck_assert_int_eq(fog_map_get_info(a)->xp, fog_map_get_info(b)->xp);
-}
-
 START_TEST(a_source_that_outlives_crashes_ends_with_the_same_maps)
 {
-    struct test_daemon calm = daemon_start(config);
-    struct test_daemon crashing = daemon_start(config);
+    struct test_daemon calm = daemon_start(FIELD_CONFIG);
+    struct test_daemon crashing = daemon_start(FIELD_CONFIG);
     const struct peer undisturbed = open_source(&calm, "zone");
     const struct peer survivor = open_source(&crashing, "zone");
     for (int lap = 0; lap < 4; lap++) {
@@ -165,7 +55,7 @@ END_TEST
 
 START_TEST(a_live_mirror_equals_the_daemons_map_across_a_crash)
 {
-    struct test_daemon daemon = daemon_start(config);
+    struct test_daemon daemon = daemon_start(FIELD_CONFIG);
     const struct peer source = open_source(&daemon, "zone");
     const struct peer watcher = open_source(&daemon, NULL);
     const struct fog_map *mirror = subscribe(watcher, 3, 0);
@@ -211,7 +101,7 @@ static int64_t xp_of_all(struct peer peer)
 START_TEST(a_follower_gets_each_award_once_across_its_own_and_the_daemons_restarts)
 {
     struct fog_error error;
-    struct test_daemon daemon = daemon_start(config);
+    struct test_daemon daemon = daemon_start(FIELD_CONFIG);
     const struct peer source = open_source(&daemon, "zone");
     struct peer follower = open_source(&daemon, NULL);
     ASSERT_OK(fog_follow(follower.client, NULL, &error));
@@ -248,7 +138,7 @@ END_TEST
 START_TEST(a_new_process_takes_the_stream_over_and_carries_on)
 {
     struct fog_error error;
-    struct test_daemon daemon = daemon_start(config);
+    struct test_daemon daemon = daemon_start(FIELD_CONFIG);
     const struct peer old = open_source(&daemon, "zone");
     report_lap(old, 0);
     flush(old);
@@ -276,7 +166,7 @@ START_TEST(a_host_name_is_looked_up_and_failures_name_their_cause)
 {
     struct fog_error error;
     char *json;
-    struct test_daemon daemon = daemon_start(config);
+    struct test_daemon daemon = daemon_start(FIELD_CONFIG);
     const char *url = test_format("tcp://localhost%s", strrchr(daemon.listen, ':'));
     struct peer peer = open_peer(url, (struct fog_options){.token = mint(&daemon, 60000)});
     ASSERT_OK(fog_socket_call(peer.socket, "scenes", NULL, TIMEOUT_MS, &json, &error));
@@ -314,7 +204,7 @@ static bool log_in(void *context, char *token, size_t size)
 START_TEST(renewal_keeps_one_connection_past_its_first_tokens_life)
 {
     struct fog_error error;
-    struct test_daemon daemon = daemon_start(config);
+    struct test_daemon daemon = daemon_start(FIELD_CONFIG);
     struct login login = {.daemon = &daemon};
     const struct peer peer = open_peer(
         daemon.listen, (struct fog_options){.provide_token = log_in, .token_context = &login});
@@ -331,9 +221,7 @@ START_TEST(the_example_runs_on_the_shared_library)
 {
     struct test_daemon daemon = daemon_start(NULL);
     setenv("FOG_TOKEN", mint(&daemon, 60000), 1);
-    const char *build = getenv("FOG_BUILD") == NULL ? "build/sanitized" : getenv("FOG_BUILD");
-    const struct outcome outcome =
-        program_run(ARGUMENTS(test_format("%s/examples/explore", build), daemon.listen));
+    const struct outcome outcome = program_run(ARGUMENTS(example_path("explore"), daemon.listen));
     ck_assert_msg(outcome.exit_code == 0, "%s", outcome.err);
     ASSERT_CONTAINS(outcome.out, "award ");
     ASSERT_CONTAINS(outcome.out, "..####");

@@ -16,6 +16,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
                         .help = "A daemon's network address, such as tcp://10.0.0.5:7460"},
     [OPTION_TOKEN_FILE] = {"token-file", VALUE_TEXT, "FILE",
                            .help = "Holds the token for --connect; else FOG_TOKEN does"},
+    [OPTION_CA_FILE] = {"ca-file", VALUE_TEXT, "FILE",
+                        .help = "Whom to trust for wss://, in place of the system's authorities"},
     [OPTION_JSON] = {"json", .help = "Print one JSON value"},
     [OPTION_HELP] = {"help", .letter = 'h', .help = "Explain fogctl or a command"},
     [OPTION_VERSION] = {"version", .help = "Print the version"},

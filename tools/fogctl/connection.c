@@ -131,6 +131,7 @@ enum fog_status connection_open(struct connection *connection, const struct invo
     if (!invocation_has(invocation, OPTION_CONNECT)) {
         return dial_admin_socket(connection, &options, connection_data_folder(invocation), error);
     }
+    options.ca_file = invocation->options[OPTION_CA_FILE].text;
     struct buffer text = {0};
     enum fog_status status = read_token(invocation, &text, &options.token, error);
     if (status == FOG_OK) {

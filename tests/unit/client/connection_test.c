@@ -226,14 +226,27 @@ END_TEST
 
 START_TEST(addresses_are_checked_before_any_connection)
 {
-    const char *good[] = {"tcp://localhost:7460", "127.0.0.1:1", "[::1]:7460", "unix:a b.sock"};
+    const char *good[] = {"ws://localhost",
+                          "ws://[::1]",
+                          "ws://[::1]:7461/fog?zone=3",
+                          "wss://localhost:7462/",
+                          "tcp://localhost:7460",
+                          "127.0.0.1:1",
+                          "[::1]:7460",
+                          "unix:a b.sock"};
     const char *bad[] = {"",
                          "localhost",
                          ":7460",
                          "localhost:0",
                          "localhost:65536",
                          "::1:7460",
-                         "ws://localhost:7460",
+                         "http://localhost:7460",
+                         "ws://",
+                         "ws:///path",
+                         "ws://me:secret@localhost",
+                         "ws://localhost/a b",
+                         "ws://localhost/\r\nHost: x",
+                         "wss://[::1]:7462",
                          "unix:",
                          test_format("unix:%0200d", 0)};
     struct fog_error error;
