@@ -40,10 +40,12 @@ static struct site open_site(void)
 
 static const char *player_token(const struct site *site, int character, const char *scene)
 {
-    return ask_for_token(&site->daemon,
-                         test_format("{\"role\": \"player\", \"character\": \"%d\", \"report\": "
-                                     "{\"scene\": \"%s\", \"x\": 0, \"z\": 0, \"speed\": 1}}",
-                                     character, scene));
+    return ask_for_token(
+        &site->daemon,
+        test_format(
+            "{\"role\": \"player\", \"character\": \"%d\", \"scenes\": [\"%s\"], \"report\": "
+            "{\"scene\": \"%s\", \"x\": 0, \"z\": 0, \"speed\": 1}}",
+            character, scene, scene));
 }
 
 static struct peer open_player(const struct site *site, const char *url, int character,
@@ -148,6 +150,7 @@ START_TEST(a_player_changes_scene_by_token_and_relogs_on_a_stream_that_moved_on)
     ASSERT_OK(fog_set_token(first.client, player_token(&site, PLAYER, "demo"), &error));
     go(first, "demo", PLAYER, 1);
     flush(first);
+    ck_assert(first.info->connections == 2 && first.info->refused == 0);
     fog_socket_close(first.socket);
 
     struct peer again = open_player(&site, site.wss, PLAYER, 0);
@@ -233,9 +236,29 @@ START_TEST(only_a_trusted_certificate_for_the_host_is_accepted)
                    "no WebSocket with TLS");
 
     setenv("FOG_TOKEN", mint(&site.daemon, 60000), 1);
+    setenv("OPENSSL_CONF",
+           test_write("old.cnf", "openssl_conf = a\n[a]\nssl_conf = b\n[b]\nsystem_default = c\n"
+                                 "[c]\nMaxProtocol = TLSv1.2\n"),
+           1);
     const struct outcome outcome = program_run(
         ARGUMENTS("fogctl", "--connect", site.wss, "--ca-file", site.certificate, "scenes"));
     ASSERT_CONTAINS(outcome.out, "field");
+    daemon_stop(&site.daemon);
+}
+END_TEST
+
+START_TEST(a_socket_may_be_closed_at_any_point_of_its_handshake)
+{
+    struct site site = open_site();
+    bool was_welcomed = false;
+    for (int polls = 0; !was_welcomed; polls++) {
+        const struct peer player = open_player(&site, site.wss, 1 + polls, FOG_FAIL_FAST);
+        for (int i = 0; i < polls; i++) {
+            ck_assert_int_eq(fog_socket_poll(player.socket, 100, NULL), FOG_OK);
+        }
+        was_welcomed = player.info->state == FOG_READY;
+        close_peer(player);
+    }
     daemon_stop(&site.daemon);
 }
 END_TEST
@@ -260,9 +283,13 @@ END_TEST
 START_TEST(the_player_example_runs_on_the_shared_library)
 {
     struct site site = open_site();
+    ASSERT_CONTAINS(
+        FOGCTL(&site.daemon, "token", "--role", "player", "--character", "1", "--speed", "7").err,
+        "exactly one --scene");
     setenv("FOG_TOKEN",
-           ask_for_token(&site.daemon, "{\"role\": \"player\", \"character\": \"1\", \"report\": "
-                                       "{\"scene\": \"demo\", \"x\": 0, \"z\": 0, \"speed\": 7}}"),
+           FOGCTL(&site.daemon, "token", "--role", "player", "--character", "1", "--scene", "demo",
+                  "--x", "0", "--z", "0", "--speed", "7")
+               .out,
            1);
     const struct outcome outcome =
         program_run(ARGUMENTS(example_path("play"), site.wss, site.certificate));
@@ -273,7 +300,8 @@ START_TEST(the_player_example_runs_on_the_shared_library)
 }
 END_TEST
 
-TEST_MAIN(a_player_is_corrected_and_uses_its_grants_over_every_transport,
+TEST_MAIN(a_socket_may_be_closed_at_any_point_of_its_handshake,
+          a_player_is_corrected_and_uses_its_grants_over_every_transport,
           a_backlog_past_the_burst_arrives_on_one_connection,
           a_player_changes_scene_by_token_and_relogs_on_a_stream_that_moved_on,
           a_source_floods_and_follows_over_tls, only_a_trusted_certificate_for_the_host_is_accepted,

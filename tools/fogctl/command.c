@@ -51,6 +51,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_SCENE] = {"scene", VALUE_NAME, "SCENE", .help = "The scene's name"},
     [OPTION_SECONDS] = {"seconds", VALUE_INTEGER, "N", .least = 1, .most = INT32_MAX,
                         .help = "End after this long"},
+    [OPTION_SPEED] = {"speed", VALUE_NUMBER, "M/S",
+                      .help = "The top speed of a player who reports"},
     [OPTION_SUBJECT] = {"subject", VALUE_NAME, "NAME", .help = "Whose token it is"},
     [OPTION_X] = {"x", VALUE_NUMBER, "X", .help = "Metres along X"},
     [OPTION_YES] = {"yes", .letter = 'y', .help = "Replace what is there"},
@@ -99,9 +101,11 @@ const struct command commands[] = {
                 "a snapshot from before a rotation is still good."},
     {"token", command_token, .summary = "Print a token for a network peer",
      .required = {OPTION_ROLE},
-     .optional = {OPTION_CHARACTER, OPTION_SUBJECT, OPTION_SCENE, OPTION_LIFE},
+     .optional = {OPTION_CHARACTER, OPTION_SUBJECT, OPTION_SCENE, OPTION_LIFE, OPTION_SPEED,
+                  OPTION_X, OPTION_Z},
      .repeatable = OPTION_SCENE,
-     .details = "A player's token needs --character. With --scene, it is good for those alone."},
+     .details = "A player's token needs --character. With --scene, it is good for those alone.\n"
+                "--speed lets a player report its own moves, from --x and --z in its one scene."},
     {"watch", command_watch, .summary = "Show rates and awards as they happen",
      .optional = {OPTION_SECONDS},
      .details = "Runs until interrupted, and carries on when the daemon restarts. --json prints\n"

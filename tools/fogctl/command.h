@@ -38,6 +38,7 @@ enum option_id {
     OPTION_ROLE,
     OPTION_SCENE,
     OPTION_SECONDS,
+    OPTION_SPEED,
     OPTION_SUBJECT,
     OPTION_X,
     OPTION_YES,

@@ -195,6 +195,11 @@ static const char *find_clash(const struct invocation *invocation)
     if (options[OPTION_TOKEN_FILE].text && !options[OPTION_CONNECT].text) {
         return "--token-file goes with --connect; the admin socket needs no token";
     }
+    const int start =
+        !!options[OPTION_SPEED].text + !!options[OPTION_X].text + !!options[OPTION_Z].text;
+    if (options[OPTION_ROLE].text && start > 0 && (start < 3 || invocation->repeats.count != 1)) {
+        return "a player who reports needs --speed, --x, --z and exactly one --scene";
+    }
     if (options[OPTION_ALL].text && options[OPTION_LIMIT].text) {
         return "pass --all or --limit, not both";
     }

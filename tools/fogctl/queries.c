@@ -174,5 +174,13 @@ enum fog_status command_token(const struct invocation *invocation, struct fog_er
         json_pack("{s:s, s:s*, s:o*, s:o*, s:o*}", "role", options[OPTION_ROLE].text, "subject",
                   options[OPTION_SUBJECT].text, "character", connection_character(invocation),
                   "scenes", scenes, "life_ms", integer_option(invocation, OPTION_LIFE));
+    if (options[OPTION_SPEED].text != NULL &&
+        json_object_set_new(arguments, "report",
+                            json_pack("{s:s, s:f, s:f, s:f}", "scene", invocation->repeats.items[0],
+                                      "x", options[OPTION_X].number, "z", options[OPTION_Z].number,
+                                      "speed", options[OPTION_SPEED].number)) != 0) {
+        json_decref(arguments);
+        return error_no_memory(error);
+    }
     return connection_query(invocation, connection_add_person(arguments), print_token, error);
 }
