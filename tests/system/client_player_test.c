@@ -183,7 +183,7 @@ START_TEST(a_source_floods_and_follows_over_tls)
         open_peer(site.wss, (struct fog_options){.token = token, .ca_file = site.certificate});
     for (int i = 0; i < 200000; i++) {
         const struct fog_sample sample = {
-            .character = 1 + i % 2000, .time_ms = i, .x = (float)(i / 20000) * 50 - 250};
+            .character = 1 + i % 2000, .time_ms = i, .x = (float)(i - i % 20000) / 400 - 250};
         ASSERT_OK(fog_report(source.client, "field", 0, &sample, 1, &error));
     }
     while (source.info->connections + follower.info->connections < 2) {

@@ -109,9 +109,11 @@ static void fail(struct client_calls *calls, struct waiting_call *call,
 void client_calls_write(struct client_calls *calls, struct client_pace *pace, struct buffer *out,
                         size_t enough_bytes)
 {
-    while (!list_is_empty(&calls->unsent) && out->size < enough_bytes &&
-           client_pace_allowance(pace) > 0) {
-        struct waiting_call *waiting = call_of(calls->unsent.next);
+    LIST_EACH (at, &calls->unsent) {
+        if (out->size >= enough_bytes || client_pace_allowance(pace) == 0) {
+            return;
+        }
+        struct waiting_call *waiting = call_of(at);
         if (pace->is_player && strlen(waiting->arguments) > PACE_FRAME_BYTES - ENVELOPE_BYTES) {
             struct fog_error error;
             error_set(&error, FOG_OVER_LIMIT,
