@@ -46,4 +46,5 @@ test-outage:
 	@+FOG_REAL_OUTAGE=1 $(MAKE) --no-print-directory test ONLY=client_outage
 
 $(addprefix $(BUILD)/tests/system/,client_test.run client_player_test.run): $(EXAMPLES)
-$(BUILD)/tests/unit/client/fogload_test: $(call objects,tools/fogload/latency.c tools/fogload/walk.c)
+$(BUILD)/tests/unit/client/fogload_test: $(call objects,$(addprefix tools/fogload/,lag.c \
+	latency.c updates.c walk.c))

@@ -16,6 +16,10 @@ fogload reports moving characters to *fogd*(8), as a game server would, and
 measures how fast they are acknowledged. They earn real maps and XP, so use a
 test realm.
 
+With *--players*, it also connects players who report for themselves, and
+measures how soon each gets the signed update to its map. With *--cheaters*, it
+checks that the daemon holds them to their top speed.
+
 Latency runs from when a sample was due to its acknowledgement, so a daemon that
 stalls is charged for every sample that it held up. Ctrl-C ends a run early,
 with its summary.
@@ -28,8 +32,8 @@ Defaults are in parentheses.
 
 # EXIT STATUS
 
-0 if there were no errors, 1 if there were or it could not run, 2 for wrong
-usage.
+0 if all went well, 2 for wrong usage, and 1 if it could not run, there were
+errors, an honest player was refused or a cheater got away.
 
 # EXAMPLES
 
@@ -37,6 +41,13 @@ The latency that 10,000 characters would see:
 
 ```
 fogload --data test-realm --scene demo --characters 10000 --rate 5
+```
+
+Whether lagging players are told apart from cheaters, over WebSocket:
+
+```
+fogload --data test-realm --scene demo --transport ws \\
+	--players 500 --cheaters 60 --lag 100 --jitter 200
 ```
 
 # SEE ALSO

@@ -116,9 +116,15 @@ START_TEST(wrong_usage_and_a_missing_daemon_are_told_apart)
 {
     const struct test_daemon absent = {.data = test_path("absent")};
     const char *mistakes[][2] = {
-        {"--rate=0", "--rate is \"0\""},         {"--characters=1e3x", "not a whole number"},
-        {"--secnds", "did you mean --seconds?"}, {"--seed", "needs a value"},
-        {"--connect=localhost:1", "either"},     {"stray", "belongs to no option"},
+        {"--rate=0", "--rate is \"0\""},
+        {"--characters=1e3x", "not a whole number"},
+        {"--secnds", "did you mean --seconds?"},
+        {"--seed", "needs a value"},
+        {"--connect=localhost:1", "either"},
+        {"stray", "belongs to no option"},
+        {"--transport=udp", "not tcp, ws or wss"},
+        {"--lag=100", "need --players"},
+        {"--ca-file=x", "is for wss"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         const struct outcome outcome = program_run(LOAD(&absent, mistakes[i][0]));

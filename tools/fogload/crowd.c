@@ -3,34 +3,38 @@
 #include <time.h>
 
 enum {
-    DEFAULT_CHARACTERS = 1000,
-    DEFAULT_RATE_HZ = 5,
+    DEFAULT_CHARACTERS = 1000
 };
+
+struct walk *crowd_create_walk(const struct settings *settings, const struct geometry *scene,
+                               size_t walkers, uint64_t seed)
+{
+    return walk_create(&(struct walk_options){
+        .min_x = scene->min_x,
+        .min_z = scene->min_z,
+        .width = scene->width,
+        .depth = scene->depth,
+        .walkers = walkers,
+        .rate_hz = settings_walk_hz(settings),
+        .seed = seed,
+    });
+}
 
 enum fog_status crowd_init(struct crowd *crowd, const struct settings *settings,
                            const struct geometry *scene, struct fog_error *error)
 {
-    const double rate_hz = settings->rate_hz > 0 ? settings->rate_hz : DEFAULT_RATE_HZ;
     *crowd = (struct crowd){
         .characters = (size_t)settings->characters,
-        .first_character = settings->first_character,
+        .first_character = settings->first_character > 0 ? settings->first_character : 1,
         .start_ms = (int64_t)time(NULL) * 1000,
-        .step_ms = 1000 / rate_hz,
+        .step_ms = 1000 / settings_walk_hz(settings),
     };
     if (settings->trace != NULL) {
         return replay_open(&crowd->replay, settings->trace, &crowd->characters,
                            (uint64_t)settings->seed, error);
     }
     crowd->characters = crowd->characters > 0 ? crowd->characters : DEFAULT_CHARACTERS;
-    crowd->walk = walk_create(&(struct walk_options){
-        .min_x = scene->min_x,
-        .min_z = scene->min_z,
-        .width = scene->width,
-        .depth = scene->depth,
-        .walkers = crowd->characters,
-        .rate_hz = rate_hz,
-        .seed = (uint64_t)settings->seed,
-    });
+    crowd->walk = crowd_create_walk(settings, scene, crowd->characters, (uint64_t)settings->seed);
     return crowd->walk == NULL ? error_no_memory(error) : FOG_OK;
 }
 

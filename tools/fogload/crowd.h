@@ -25,4 +25,8 @@ void crowd_free(struct crowd *crowd);
 
 void crowd_next(struct crowd *crowd, struct fog_sample *samples, size_t count);
 
+/* Walkers over the scene, at the run's rate. NULL if out of memory. */
+struct walk *crowd_create_walk(const struct settings *settings, const struct geometry *scene,
+                               size_t walkers, uint64_t seed);
+
 #endif

@@ -12,6 +12,11 @@ void latency_add(struct latency *latency, uint64_t wait_ns)
     latency->longest_ns = MAX_OF(latency->longest_ns, wait_ns);
 }
 
+void latency_add_seconds(struct latency *latency, double wait)
+{
+    latency_add(latency, (uint64_t)(fmax(wait, 0) * 1e9));
+}
+
 static double bucket_end_ns(int bucket)
 {
     const int shift = MAX_OF((bucket >> LATENCY_STEP_BITS) - 1, 0);

@@ -17,6 +17,7 @@ struct latency {
 };
 
 void latency_add(struct latency *latency, uint64_t wait_ns);
+void latency_add_seconds(struct latency *latency, double wait);
 
 /* The wait that `percent` of them did not pass. 0 if there were none. */
 double latency_percentile_ms(const struct latency *latency, double percent);

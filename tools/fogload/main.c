@@ -6,6 +6,7 @@
 
 #include "base/version.h"
 #include "fogload/run.h"
+#include "fogload/summary.h"
 
 enum {
     EXIT_USAGE = 2
@@ -13,27 +14,13 @@ enum {
 
 static enum fog_status measure(const struct settings *settings, struct fog_error *error)
 {
-    struct target target;
-    struct crowd crowd = {0};
     struct tally tally = {0};
-    enum fog_status status = target_open(&target, settings, error);
-    if (status == FOG_OK) {
-        status = crowd_init(&crowd, settings, &target.scene, error);
+    const enum fog_status status = run_load(settings, &tally, error);
+    if (status != FOG_OK) {
+        return status;
     }
-    if (status == FOG_OK) {
-        status = run_load(settings, &target, &crowd, &tally, error);
-    }
-    if (status == FOG_OK) {
-        tally_print(&tally, settings);
-        *error = tally.first_error;
-        status = error->status;
-    }
-    if (status == FOG_OK && tally_errors(&tally) > 0) {
-        status = error_fail(error, FOG_INVALID, "the daemon refused some samples");
-    }
-    crowd_free(&crowd);
-    target_close(&target);
-    return status;
+    summary_print(&tally, settings);
+    return tally_judge(&tally, settings, error);
 }
 
 int main(int argc, char **argv)

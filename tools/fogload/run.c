@@ -1,230 +1,173 @@
 #include "fogload/run.h"
 
-#include <errno.h>
 #include <math.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/signalfd.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/array.h"
+#include "fogload/lobby.h"
+#include "fogload/source.h"
+#include "fogload/summary.h"
 
-enum {
-    BATCH_SAMPLES = 1024,
-    IN_FLIGHT_SAMPLES = 128 * BATCH_SAMPLES,
-    PROGRESS_EVERY_MS = 200,
-    CLOSE_TIMEOUT_MS = 5000,
-};
+static const double progress_every_seconds = 0.2;
+static const double closing_seconds = 5;
+static const int stop_signals[] = {SIGINT, SIGTERM};
 
-/* How long the end of a run waits for one more acknowledgement. */
-static const double patience_seconds = 15;
-
-/* Times are seconds from the start. */
 struct run {
-    const struct settings *settings;
-    const struct target *target;
-    const struct fog_client_info *info;
-    struct crowd *crowd;
-    struct tally *tally;
-    struct timespec start;
-    double samples_per_second; /* 0 if unpaced. */
-    double end_at;
-    double acknowledged_at;
-    double shown_at;
-    bool shows_progress;
-    int signal_fd;
+    struct stage stage;
+    struct source source;
+    struct lobby lobby;
+    uv_signal_t watchers[COUNT_OF(stop_signals)];
     int signals;
-    uint64_t acknowledged;
-    uint64_t failed;
-    double due_at[IN_FLIGHT_SAMPLES]; /* A ring, by the count of samples sent before. */
+    bool shows_progress;
+    double shown_at;
 };
 
-static double elapsed(const struct run *run)
+static void on_signal(uv_signal_t *watcher, int number)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)(now.tv_sec - run->start.tv_sec) +
-           (double)(now.tv_nsec - run->start.tv_nsec) / 1e9;
+    (void)number;
+    struct run *run = watcher->data;
+    struct stage *stage = &run->stage;
+    const double now = network_now();
+    run->signals++;
+    stage->tally->was_interrupted = true;
+    stage->started_at = fmin(stage->started_at, now);
+    stage->length = fmin(stage->length, stage_elapsed(stage, now));
+    source_start(&run->source);
 }
 
-/* Paced samples fall due evenly, whether or not the daemon keeps up. */
-static uint64_t count_due(const struct run *run, double now)
+static double turn(struct run *run)
 {
-    if (run->samples_per_second == 0) {
-        return now < run->end_at ? run->tally->sent + BATCH_SAMPLES : run->tally->sent;
+    struct stage *stage = &run->stage;
+    network_turn(&stage->network);
+    const double now = network_now();
+    if (run->shows_progress && now - run->shown_at >= progress_every_seconds) {
+        const struct line *line = run->source.line ? run->source.line : stage->target.control;
+        summary_show_progress(stage->tally, stage->settings, stage_elapsed(stage, now),
+                              line->info->state == FOG_READY);
+        run->shown_at = now;
     }
-    return (uint64_t)ceil(fmin(now, run->end_at) * run->samples_per_second);
+    return now;
 }
 
-static enum fog_status send_due(struct run *run, double now, struct fog_error *error)
+/* A source that has been sent away for good ends the run. */
+static double run_until(struct run *run, double now, double elapsed)
 {
-    struct tally *tally = run->tally;
-    for (;;) {
-        const uint64_t due = count_due(run, now);
-        const size_t count =
-            due > tally->sent ? MIN_OF(due - tally->sent, (uint64_t)BATCH_SAMPLES) : 0;
-        if (count == 0 || tally->sent + count > run->acknowledged + IN_FLIGHT_SAMPLES) {
-            return FOG_OK;
-        }
-        struct fog_sample samples[BATCH_SAMPLES];
-        crowd_next(run->crowd, samples, count);
-        const enum fog_status status =
-            fog_report(run->target->client, run->settings->scene, 0, samples, count, error);
-        if (status != FOG_OK) {
-            return status;
-        }
-        for (size_t i = 0; i < count; i++, tally->sent++) {
-            run->due_at[tally->sent % IN_FLIGHT_SAMPLES] =
-                run->samples_per_second == 0 ? now : (double)tally->sent / run->samples_per_second;
+    struct stage *stage = &run->stage;
+    while (stage_elapsed(stage, now) < fmin(elapsed, stage->length)) {
+        now = turn(run);
+        if (run->source.line != NULL && run->source.line->info->state == FOG_ENDED) {
+            stage->length = fmin(stage->length, stage_elapsed(stage, now));
         }
     }
+    return now;
 }
 
-static void take_events(struct run *run)
+static void drain(struct run *run, double now)
 {
-    struct fog_error *first = &run->tally->first_error;
-    for (const struct fog_event *event; (event = fog_next_event(run->target->client)) != NULL;) {
-        if (first->status == FOG_OK &&
-            (event->type == FOG_EVENT_REFUSED || event->type == FOG_EVENT_EXPIRED)) {
-            error_set(first, event->status, "%s", event->message);
-        }
+    const struct stage *stage = &run->stage;
+    const double ended_at = now;
+    while (!(source_is_done(&run->source) && lobby_is_done(&run->lobby, now)) && run->signals < 2 &&
+           now - fmax(stage->progressed_at, ended_at) < STAGE_PATIENCE_SECONDS) {
+        now = turn(run);
     }
 }
 
-static void count_acknowledged(struct run *run, double now)
+static double cpu_seconds(void)
 {
-    struct tally *tally = run->tally;
-    const struct fog_client_info *info = run->info;
-    const uint64_t count = info->acknowledged - run->acknowledged;
-    const uint64_t failed = info->refused + info->lost - run->failed;
-    if (now >= run->settings->warm_up_seconds) {
-        tally->seconds = now - run->settings->warm_up_seconds;
-        tally->positions += count - MIN_OF(failed, count);
-        for (uint64_t i = run->acknowledged; i < info->acknowledged; i++) {
-            const double wait = fmax(0, now - run->due_at[i % IN_FLIGHT_SAMPLES]);
-            latency_add(&tally->acknowledgement, (uint64_t)(wait * 1e9));
-        }
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static void drive(struct run *run)
+{
+    struct stage *stage = &run->stage;
+    struct tally *tally = stage->tally;
+    const double warm_up = stage->settings->warm_up_seconds;
+    double now = network_now();
+    while (run->signals == 0 && !lobby_admit(&run->lobby, now)) {
+        now = turn(run);
     }
-    run->acknowledged_at = count > 0 ? now : run->acknowledged_at;
-    run->acknowledged += count;
-    run->failed += failed;
-    tally->refused = info->refused;
-    tally->outside = info->outside;
-    tally->reconnects = info->connections - 1;
-}
-
-static int wait_ms(const struct run *run, double now)
-{
-    double until = now < run->end_at ? run->end_at : INFINITY;
-    if (run->samples_per_second > 0) {
-        /* If the next sample is long overdue, only an acknowledgement can make room for it. */
-        const double next = (double)run->tally->sent / run->samples_per_second;
-        const bool has_room =
-            run->tally->sent + BATCH_SAMPLES <= run->acknowledged + IN_FLIGHT_SAMPLES;
-        until = has_room && now < run->end_at ? fmin(until, next) : until;
+    stage->started_at = fmin(stage->started_at, now);
+    source_start(&run->source);
+    now = run_until(run, now, warm_up);
+    const double cpu_before = cpu_seconds();
+    now = run_until(run, now, INFINITY);
+    tally->cpu_seconds = cpu_seconds() - cpu_before;
+    drain(run, now);
+    tally->seconds = fmax(tally->seconds, stage->length - warm_up);
+    if (run->shows_progress) {
+        summary_clear_progress();
     }
-    return (int)ceil(fmin(fmax(1000 * (until - now), 0), PROGRESS_EVERY_MS));
 }
 
-static enum fog_status exchange(struct run *run, double now, struct fog_error *error)
+static void finish(struct run *run)
 {
-    struct pollfd waiters[2] = {[1] = {.fd = run->signal_fd, .events = POLLIN}};
-    int timeout_ms;
-    waiters[0].fd = fog_socket_descriptor(run->target->socket, &waiters[0].events, &timeout_ms);
-    struct signalfd_siginfo caught;
-    if (poll(waiters, COUNT_OF(waiters), MIN_OF(timeout_ms, wait_ms(run, now))) > 0 &&
-        waiters[1].revents != 0 && read(run->signal_fd, &caught, sizeof caught) > 0) {
-        run->signals++;
-        run->tally->was_interrupted = true;
-        run->end_at = fmin(run->end_at, elapsed(run));
+    source_finish(&run->source);
+    lobby_finish(&run->lobby);
+    const double deadline = network_now() + closing_seconds;
+    while ((line_is_closing_stream(run->source.line) || lobby_is_closing_streams(&run->lobby)) &&
+           network_now() < deadline) {
+        network_turn(&run->stage.network);
     }
-    return fog_socket_poll(run->target->socket, 0, error);
 }
 
-static bool is_over(const struct run *run, double now)
+static void perform(struct run *run)
 {
-    return now >= run->end_at && (run->acknowledged == run->tally->sent || run->signals > 1 ||
-                                  now - fmax(run->acknowledged_at, run->end_at) > patience_seconds);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        uv_signal_init(&run->stage.network.loop, &run->watchers[i]);
+        run->watchers[i].data = run;
+        uv_signal_start(&run->watchers[i], on_signal, stop_signals[i]);
+    }
+    drive(run);
+    finish(run);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        uv_close((uv_handle_t *)&run->watchers[i], NULL);
+    }
 }
 
-static enum fog_status drive(struct run *run, struct fog_error *error)
+static enum fog_status prepare(struct run *run, struct fog_error *error)
 {
-    enum fog_status status = FOG_OK;
-    bool is_sending = true;
-    for (double now = elapsed(run); status == FOG_OK;) {
-        status = is_sending ? send_due(run, now, error) : FOG_OK;
-        is_sending = now < run->end_at;
-        if (status != FOG_OK || is_over(run, now)) {
-            break;
-        }
-        status = exchange(run, now, error);
-        now = elapsed(run);
-        take_events(run);
-        count_acknowledged(run, now);
-        if (run->shows_progress && now - run->shown_at >= PROGRESS_EVERY_MS / 1000.0) {
-            tally_show_progress(run->tally, run->settings, now, run->info->state == FOG_READY);
-            run->shown_at = now;
-        }
+    struct stage *stage = &run->stage;
+    const struct settings *settings = stage->settings;
+    enum fog_status status = target_open(&stage->target, &stage->network, settings, error);
+    if (status == FOG_OK && settings_has_source(settings)) {
+        status = source_open(&run->source, stage, error);
+    }
+    if (status == FOG_OK && settings_all_players(settings) > 0) {
+        status = lobby_open(&run->lobby, stage, error);
     }
     return status;
 }
 
-static void finish(struct run *run, const struct fog_error *failure)
+enum fog_status run_load(const struct settings *settings, struct tally *tally,
+                         struct fog_error *error)
 {
-    struct tally *tally = run->tally;
-    const uint64_t due = count_due(run, elapsed(run));
-    tally->characters = run->crowd->characters;
-    tally->unsent = run->samples_per_second > 0 && due > tally->sent ? due - tally->sent : 0;
-    tally->unacknowledged = tally->sent - run->acknowledged + run->info->lost;
-    if (run->shows_progress) {
-        tally_clear_progress();
-    }
-    if (failure != NULL) {
-        tally->first_error = *failure;
-    } else if (run->acknowledged < tally->sent) {
-        error_set(&tally->first_error, FOG_UNAVAILABLE, "some samples were not acknowledged: %s",
-                  run->info->state == FOG_READY ? "the wait for them was given up"
-                                                : run->info->failure.message);
-    } else if (fog_close_stream(run->target->client, NULL) == FOG_OK) {
-        /* A stream that stays open expires by itself. */
-        fog_socket_flush(run->target->socket, CLOSE_TIMEOUT_MS, NULL);
-    }
-}
-
-enum fog_status run_load(const struct settings *settings, const struct target *target,
-                         struct crowd *crowd, struct tally *tally, struct fog_error *error)
-{
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    sigprocmask(SIG_BLOCK, &stops, NULL);
     struct run *run = calloc(1, sizeof *run);
     if (run == NULL) {
         return error_no_memory(error);
     }
-    run->signal_fd = signalfd(-1, &stops, SFD_CLOEXEC);
-    if (run->signal_fd < 0) {
-        error_set(error, FOG_IO, "cannot watch for signals: %s", strerror(errno));
-        free(run);
-        return FOG_IO;
-    }
-    run->settings = settings;
-    run->target = target;
-    run->info = fog_client_get_info(target->client);
-    run->crowd = crowd;
-    run->tally = tally;
-    run->samples_per_second = settings->rate_hz * (double)crowd->characters;
-    run->end_at = settings->warm_up_seconds + settings->seconds;
+    struct stage *stage = &run->stage;
+    stage->settings = settings;
+    stage->tally = tally;
+    stage->started_at = INFINITY;
+    stage->length = settings->warm_up_seconds + settings->seconds;
     run->shows_progress = isatty(STDERR_FILENO);
-    clock_gettime(CLOCK_MONOTONIC, &run->start);
-
-    struct fog_error failure;
-    finish(run, drive(run, &failure) == FOG_OK ? NULL : &failure);
-    close(run->signal_fd);
+    /* A cheater may hold a second connection. */
+    const size_t connections = settings_all_players(settings) + (size_t)settings->cheaters;
+    enum fog_status status = network_open(&stage->network, connections, settings->ca_file, error);
+    if (status == FOG_OK) {
+        status = prepare(run, error);
+        if (status == FOG_OK) {
+            perform(run);
+        }
+        lobby_close(&run->lobby);
+        source_close(&run->source);
+        target_close(&stage->target);
+        network_close(&stage->network);
+        lobby_free(&run->lobby);
+    }
     free(run);
-    return FOG_OK;
+    return status;
 }

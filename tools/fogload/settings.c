@@ -2,35 +2,51 @@
 
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "client/c/endpoint.h"
 
 enum {
     MAX_CHARACTERS = 10000000,
     MAX_SECONDS = 7 * 24 * 3600,
     MAX_RATE_HZ = 1000, /* Times are whole milliseconds. */
+    DEFAULT_WALK_HZ = 5,
+    MAX_PLAYERS = 400000,
+    MAX_PLAYER_HZ = 50,
+    MAX_LAG_MS = 5000,
 };
+
+/* Slower samples would not be joined into a path. */
+static const double least_player_hz = 0.1;
 
 const char settings_help[] =
     "Usage: fogload (--data DIR | --connect URL --token T) --scene S [OPTION]...\n"
-    "Reports moving characters to a fogd, and measures how fast they are acknowledged.\n"
+    "Loads a fogd with a game server's characters, or with players, and measures its answers.\n"
     "They earn real maps and XP, so use a test realm.\n"
     "\n"
     "  --data DIR            the daemon's data folder, for its address and a token ($FOG_DATA)\n"
-    "  --connect URL         tcp://HOST:PORT, HOST:PORT or unix:PATH\n"
-    "  --token T             a source's token ($FOG_TOKEN keeps it out of the process list)\n"
+    "  --transport NAME      with --data, what carries the load: tcp, ws or wss\n"
+    "  --connect URL         tcp://HOST:PORT, ws://HOST:PORT, wss://HOST:PORT or unix:PATH\n"
+    "  --token T             a source's token, or for players an admin's ($FOG_TOKEN hides it)\n"
     "  --token-file FILE     the same, from a file\n"
+    "  --ca-file FILE        the certificates to trust for wss (the system's)\n"
     "  --scene S             where they move\n"
-    "  --characters N        how many (1000, or as many as the trace has)\n"
-    "  --first-character ID  the lowest of their ids (1)\n"
-    "  --rate HZ             samples a second for each (as fast as they are acknowledged)\n"
+    "  --characters N        how many a source reports (1000, the trace's, or none with players)\n"
+    "  --players N           honest players, each with its own connection and map (0)\n"
+    "  --cheaters N          players who cheat, in six ways by turns (0)\n"
+    "  --first-character ID  the lowest id (1, and new ids for players)\n"
+    "  --rate HZ             samples a second for each (as fast as acknowledged; 5 for players)\n"
+    "  --join-rate N         players who connect each second (500)\n"
+    "  --lag MS              delay what each player sends (0)\n"
+    "  --jitter MS           and by up to this much more (0)\n"
+    "  --stall MS            and now and then by up to this (with those, what is left of 3000)\n"
+    "  --verify-one-in N     players check the signature of one update in so many (10)\n"
     "  --seconds T           how long to measure (10)\n"
     "  --warm-up T           how long to run before measuring (0)\n"
     "  --seed K              the same seed gives the same movement (1)\n"
-    "  --trace FILE          recorded movement, as CSV, in place of the simulated walk\n"
+    "  --trace FILE          recorded movement, as CSV, in place of the characters' walk\n"
     "  --json                print the summary as JSON\n"
     "  --help, --version\n"
     "\n"
@@ -41,9 +57,18 @@ static const struct option known[] = {
     {"connect", required_argument, NULL, 'c'},
     {"token", required_argument, NULL, 't'},
     {"token-file", required_argument, NULL, 'T'},
+    {"transport", required_argument, NULL, 'x'},
+    {"ca-file", required_argument, NULL, 'a'},
     {"scene", required_argument, NULL, 's'},
     {"characters", required_argument, NULL, 'n'},
     {"first-character", required_argument, NULL, 'f'},
+    {"players", required_argument, NULL, 'p'},
+    {"cheaters", required_argument, NULL, 'C'},
+    {"join-rate", required_argument, NULL, 'o'},
+    {"lag", required_argument, NULL, 'L'},
+    {"jitter", required_argument, NULL, 'J'},
+    {"stall", required_argument, NULL, 'S'},
+    {"verify-one-in", required_argument, NULL, 'V'},
     {"rate", required_argument, NULL, 'r'},
     {"seconds", required_argument, NULL, 'l'},
     {"warm-up", required_argument, NULL, 'w'},
@@ -76,11 +101,44 @@ static enum fog_status read_number(const char *name, double least, double most, 
     return FOG_OK;
 }
 
+static enum fog_status read_delay(const char *name, double *seconds, struct fog_error *error)
+{
+    const enum fog_status status = read_number(name, 0, MAX_LAG_MS, seconds, error);
+    *seconds /= 1000;
+    return status;
+}
+
+static enum fog_status read_transport(enum transport *transport, struct fog_error *error)
+{
+    for (*transport = TRANSPORT_TCP; *transport <= TRANSPORT_WSS; (*transport)++) {
+        if (strcmp(optarg, transport_name(*transport)) == 0) {
+            return FOG_OK;
+        }
+    }
+    return error_fail(error, FOG_INVALID, "--transport is \"%s\", not tcp, ws or wss", optarg);
+}
+
 static enum fog_status take(struct settings *settings, int option, struct fog_error *error)
 {
     switch (option) {
     case 'n':
         return read_whole("characters", 1, MAX_CHARACTERS, &settings->characters, error);
+    case 'p':
+        return read_whole("players", 0, MAX_PLAYERS, &settings->players, error);
+    case 'C':
+        return read_whole("cheaters", 0, MAX_PLAYERS, &settings->cheaters, error);
+    case 'V':
+        return read_whole("verify-one-in", 1, INT32_MAX, &settings->verify_one_in, error);
+    case 'o':
+        return read_number("join-rate", 1, MAX_PLAYERS, &settings->joins_per_second, error);
+    case 'L':
+        return read_delay("lag", &settings->lag.least, error);
+    case 'J':
+        return read_delay("jitter", &settings->lag.jitter, error);
+    case 'S':
+        return read_delay("stall", &settings->lag.longest_stall, error);
+    case 'x':
+        return read_transport(&settings->transport, error);
     case 'f':
         return read_whole("first-character", 1, INT64_MAX - INT32_MAX, &settings->first_character,
                           error);
@@ -97,6 +155,7 @@ static enum fog_status take(struct settings *settings, int option, struct fog_er
         settings->url = option == 'c' ? optarg : settings->url;
         settings->token = option == 't' ? optarg : settings->token;
         settings->token_file = option == 'T' ? optarg : settings->token_file;
+        settings->ca_file = option == 'a' ? optarg : settings->ca_file;
         settings->scene = option == 's' ? optarg : settings->scene;
         settings->trace = option == 'm' ? optarg : settings->trace;
         settings->wants_json |= option == 'j';
@@ -133,6 +192,49 @@ static const char *from_environment(const char *name)
     return value == NULL || value[0] == '\0' ? NULL : value;
 }
 
+static enum fog_status complete_transport(struct settings *settings, struct fog_error *error)
+{
+    if (settings->url != NULL) {
+        struct address address;
+        if (address_parse(&address, settings->url, error) != FOG_OK) {
+            return FOG_INVALID;
+        }
+        if (settings->transport != TRANSPORT_TCP && settings->transport != address.transport) {
+            return error_fail(error, FOG_INVALID,
+                              "--transport goes with --data; begin --connect with %s:// instead",
+                              transport_name(settings->transport));
+        }
+        settings->transport = address.transport;
+    }
+    if (settings->ca_file != NULL && settings->transport != TRANSPORT_WSS) {
+        return error_fail(error, FOG_INVALID, "--ca-file is for wss, and this run would use %s",
+                          transport_name(settings->transport));
+    }
+    return FOG_OK;
+}
+
+static enum fog_status complete_players(struct settings *settings, struct fog_error *error)
+{
+    struct lag_options *lag = &settings->lag;
+    const double delay = lag->least + lag->jitter;
+    if (lag->longest_stall < 0) {
+        lag->longest_stall = delay > 0 ? fmax(FORGIVEN_LAG_MS / 1000.0 - delay, 0) : 0;
+    }
+    if (settings_all_players(settings) == 0) {
+        return delay + lag->longest_stall == 0
+                   ? FOG_OK
+                   : error_fail(error, FOG_INVALID, "--lag, --jitter and --stall need --players");
+    }
+    if (settings->transport == TRANSPORT_UNIX) {
+        return error_fail(error, FOG_INVALID, "players cannot use the admin socket; give --data");
+    }
+    if (settings_walk_hz(settings) < least_player_hz || settings->rate_hz > MAX_PLAYER_HZ) {
+        return error_fail(error, FOG_INVALID, "--rate is %g, and players take from %g to %d",
+                          settings->rate_hz, least_player_hz, MAX_PLAYER_HZ);
+    }
+    return FOG_OK;
+}
+
 static enum fog_status complete(struct settings *settings, struct fog_error *error)
 {
     if (settings->url == NULL && settings->data == NULL) {
@@ -141,8 +243,8 @@ static enum fog_status complete(struct settings *settings, struct fog_error *err
     if ((settings->url == NULL) == (settings->data == NULL)) {
         return error_fail(error, FOG_INVALID, "give either --data DIR or --connect URL");
     }
-    struct endpoint endpoint;
-    if (settings->url != NULL && endpoint_parse(&endpoint, settings->url, error) != FOG_OK) {
+    if (complete_transport(settings, error) != FOG_OK ||
+        complete_players(settings, error) != FOG_OK) {
         return FOG_INVALID;
     }
     const int tokens = (settings->token != NULL) + (settings->token_file != NULL);
@@ -152,10 +254,11 @@ static enum fog_status complete(struct settings *settings, struct fog_error *err
     }
     if (settings->url != NULL && tokens == 0) {
         settings->token = from_environment("FOG_TOKEN");
-        if (settings->token == NULL && strncmp(settings->url, "unix:", 5) != 0) {
+        if (settings->token == NULL && settings->transport != TRANSPORT_UNIX) {
             return error_fail(error, FOG_INVALID,
                               "--connect needs --token, --token-file or FOG_TOKEN; `fogctl token "
-                              "--role source` prints one");
+                              "--role %s` prints one",
+                              settings_all_players(settings) > 0 ? "admin" : "source");
         }
     }
     if (settings->scene == NULL) {
@@ -167,7 +270,13 @@ static enum fog_status complete(struct settings *settings, struct fog_error *err
 enum fog_status settings_parse(struct settings *settings, int argc, char **argv,
                                struct fog_error *error)
 {
-    *settings = (struct settings){.first_character = 1, .seconds = 10, .seed = 1};
+    *settings = (struct settings){
+        .seconds = 10,
+        .seed = 1,
+        .joins_per_second = 500,
+        .verify_one_in = 10,
+        .lag.longest_stall = -1,
+    };
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == '?') {
             return refuse_option(argv[optind - 1], error);
@@ -185,4 +294,20 @@ enum fog_status settings_parse(struct settings *settings, int argc, char **argv,
                           argv[optind]);
     }
     return settings->wants_help || settings->wants_version ? FOG_OK : complete(settings, error);
+}
+
+bool settings_has_source(const struct settings *settings)
+{
+    return settings->characters > 0 || settings->trace != NULL ||
+           settings_all_players(settings) == 0;
+}
+
+size_t settings_all_players(const struct settings *settings)
+{
+    return (size_t)(settings->players + settings->cheaters);
+}
+
+double settings_walk_hz(const struct settings *settings)
+{
+    return settings->rate_hz > 0 ? settings->rate_hz : DEFAULT_WALK_HZ;
 }

@@ -1,18 +1,24 @@
-/* What a run has measured, and how that is shown. */
+/* What a run has measured. Cheaters' samples are in none of its counts or waits. */
 #ifndef FOG_FOGLOAD_TALLY_H
 #define FOG_FOGLOAD_TALLY_H
 
 #include <stddef.h>
 
-#include "fogload/latency.h"
+#include "fogload/cheat.h"
 #include "fogload/settings.h"
+#include "fogload/updates.h"
 
 struct tally {
     size_t characters;
+    int64_t first_player;
+    size_t joined;
+    double join_seconds;
     /* After the warm-up. */
     double seconds;
+    double cpu_seconds;
     uint64_t positions; /* Acknowledged, and not refused. */
     struct latency acknowledgement;
+    struct update_waits updates;
     /* Over the whole run. */
     uint64_t sent;
     uint64_t refused;
@@ -20,17 +26,25 @@ struct tally {
     uint64_t outside;
     uint64_t unsent; /* Fell due while the daemon was too far behind to be sent more. */
     uint64_t reconnects;
+    uint64_t faults; /* Whatever else went wrong for a player. */
+    size_t false_alarms;
+    struct {
+        size_t tried;
+        size_t caught;
+    } cheats[CHEAT_WAYS];
+    double distance_ratio; /* The most that a cheater went, over what the daemon promises. */
     bool was_interrupted;
     struct fog_error first_error;
 };
 
+/* Keeps the cause, if it is the first. */
+void tally_blame(struct tally *tally, enum fog_status status, const char *message);
+
 uint64_t tally_errors(const struct tally *tally);
+size_t tally_caught(const struct tally *tally);
 
-/* One line on standard error, which each call overwrites. */
-void tally_show_progress(const struct tally *tally, const struct settings *settings,
-                         double elapsed_seconds, bool is_connected);
-void tally_clear_progress(void);
-
-void tally_print(const struct tally *tally, const struct settings *settings);
+/* Fails with the worst that the run showed. */
+FOG_MUST_USE enum fog_status tally_judge(const struct tally *tally, const struct settings *settings,
+                                         struct fog_error *error);
 
 #endif

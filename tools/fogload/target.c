@@ -1,116 +1,143 @@
 #include "fogload/target.h"
 
-#include <inttypes.h>
-#include <jansson.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "base/text.h"
+#include "client/c/tls.h"
+#include "fogload/calls.h"
 #include "formats/file.h"
 
 enum {
-    CALL_TIMEOUT_MS = 15000,
     SPARE_TOKEN_SECONDS = 3600,
 };
 
-struct access {
-    char url[PATH_MAX];
-    char token[LIMIT_TOKEN_BYTES + 2]; /* One too long still looks it. */
-};
-
-static enum fog_status connect_to(struct target *target, const struct access *access,
-                                  const char *stream, struct fog_error *error)
+int64_t target_token_life_ms(const struct settings *settings)
 {
-    const struct fog_options options = {
-        .size = sizeof options,
-        .token = access->token,
-        .stream = stream,
-        .flags = FOG_NO_THINNING | FOG_FAIL_FAST,
-    };
-    const enum fog_status status = fog_client_create(&options, &target->client, error);
-    return status != FOG_OK ? status
-                            : fog_socket_open(target->client, access->url, &target->socket, error);
+    const double joining = (double)settings_all_players(settings) / settings->joins_per_second;
+    return (int64_t)(1000 * (joining + settings->warm_up_seconds + settings->seconds +
+                             SPARE_TOKEN_SECONDS));
 }
 
-/* NULL on failure. */
-static json_t *call(const struct target *target, const char *name, const char *arguments,
-                    struct fog_error *error)
+/* Tries each of the host's addresses, and leaves the one that answered chosen. */
+static struct line *connect_to(struct network *network, struct address *address, const char *token,
+                               struct fog_error *error)
 {
-    char *text;
-    if (fog_socket_call(target->socket, name, arguments, CALL_TIMEOUT_MS, &text, error) != FOG_OK) {
+    if (address_resolve(address, error) != FOG_OK) {
         return NULL;
     }
-    json_t *answer = json_loads(text, 0, NULL);
-    fog_free(text);
-    if (answer == NULL) {
-        error_set(error, FOG_PROTOCOL, "the daemon's answer to \"%s\" is not JSON", name);
+    for (; address->chosen < address->endpoint.addresses.count; address->chosen++) {
+        struct line *line = line_open(network, address, token, NULL, error);
+        if (line == NULL || line_await_welcome(line)) {
+            return line;
+        }
+        *error = line->info->failure;
+        line_close(line);
+        if (error->status != FOG_UNAVAILABLE) {
+            break;
+        }
     }
-    return answer;
+    return NULL;
 }
 
-static enum fog_status call_for_text(const struct target *target, const char *name,
-                                     const char *arguments, const char *member, char *text,
-                                     size_t size, struct fog_error *error)
+static enum fog_status find_listener(struct target *target, const json_t *status,
+                                     enum transport transport, struct fog_error *error)
 {
-    json_t *answer = call(target, name, arguments, error);
+    static const char *const keys[] = {
+        [TRANSPORT_TCP] = "listen", [TRANSPORT_WS] = "http", [TRANSPORT_WSS] = "https"};
+    const char *listener = json_string_value(json_object_get(status, keys[transport]));
+    char url[sizeof target->address.endpoint.url];
+    snprintf(url, sizeof url, "%s://%s", transport_name(transport), listener ? listener : "");
+    if (listener == NULL || strcmp(listener, "off") == 0 ||
+        address_parse(&target->address, url, NULL) != FOG_OK) {
+        return error_fail(error, FOG_NOT_FOUND,
+                          "the daemon does not listen for %s; set %s under [server] in its config",
+                          transport_name(transport), keys[transport]);
+    }
+    /* The daemon itself gave the address, which its certificate is unlikely to name. */
+    target->address.has_any_name = true;
+    return FOG_OK;
+}
+
+static enum fog_status mint_source_token(struct target *target, const struct settings *settings,
+                                         struct fog_error *error)
+{
+    json_t *answer = calls_make(target->control, "token",
+                                json_pack("{ss ss sI}", "role", "source", "subject", "fogload",
+                                          "life_ms", (json_int_t)target_token_life_ms(settings)),
+                                error);
     if (answer == NULL) {
         return error->status;
     }
-    const char *value = json_string_value(json_object_get(answer, member));
-    text_copy(text, size, value == NULL ? "" : value);
+    const char *token = json_string_value(json_object_get(answer, "token"));
+    text_copy(target->token, sizeof target->token, token == NULL ? "" : token);
     json_decref(answer);
-    return text[0] != '\0'
-               ? FOG_OK
-               : error_fail(error, FOG_PROTOCOL, "the daemon's \"%s\" has no \"%s\"", name, member);
+    return FOG_OK;
 }
 
-static enum fog_status ask_admin_socket(struct access *access, const struct settings *settings,
-                                        struct fog_error *error)
+static enum fog_status open_by_folder(struct target *target, struct network *network,
+                                      const struct settings *settings, struct fog_error *error)
 {
-    char request[128];
-    snprintf(request, sizeof request,
-             "{\"role\": \"source\", \"subject\": \"fogload\", \"life_ms\": %.0f}",
-             1000 * (settings->warm_up_seconds + settings->seconds + SPARE_TOKEN_SECONDS));
-    snprintf(access->url, sizeof access->url, "unix:%s/admin.sock", settings->data);
-    struct target admin = {0};
-    enum fog_status status = connect_to(&admin, access, NULL, error);
-    if (status == FOG_OK) {
-        status =
-            call_for_text(&admin, "status", NULL, "listen", access->url, sizeof access->url, error);
+    char url[PATH_MAX];
+    snprintf(url, sizeof url, "unix:%s/admin.sock", settings->data);
+    if (address_parse(&target->admin_socket, url, error) != FOG_OK) {
+        return error->status;
     }
-    if (status == FOG_OK) {
-        status = call_for_text(&admin, "token", request, "token", access->token,
-                               sizeof access->token, error);
-    }
-    target_close(&admin);
-    if (status == FOG_UNAVAILABLE) {
+    target->control = connect_to(network, &target->admin_socket, NULL, error);
+    if (target->control == NULL) {
         error_prefix(error, "is fogd running on %s? ", settings->data);
+        return error->status;
     }
-    return status;
+    json_t *answer = calls_make(target->control, "status", NULL, error);
+    enum fog_status status =
+        answer == NULL ? error->status : find_listener(target, answer, settings->transport, error);
+    json_decref(answer);
+    if (status != FOG_OK || (status = mint_source_token(target, settings, error)) != FOG_OK) {
+        return status;
+    }
+    /* One connection finds a bad certificate or a closed port before thousands do. */
+    struct line *trial = connect_to(network, &target->address, target->token, error);
+    line_close(trial);
+    return trial == NULL ? error->status : FOG_OK;
 }
 
-static enum fog_status find_access(struct access *access, const struct settings *settings,
-                                   struct fog_error *error)
+static enum fog_status read_token(struct target *target, const struct settings *settings,
+                                  struct fog_error *error)
 {
-    if (settings->data != NULL) {
-        return ask_admin_socket(access, settings, error);
-    }
-    text_copy(access->url, sizeof access->url, settings->url);
     if (settings->token_file == NULL) {
-        text_copy(access->token, sizeof access->token,
+        text_copy(target->token, sizeof target->token,
                   settings->token == NULL ? "" : settings->token);
         return FOG_OK;
     }
     struct buffer contents = {0};
     const enum fog_status status =
-        file_read(settings->token_file, sizeof access->token - 1, &contents, error);
+        file_read(settings->token_file, sizeof target->token - 1, &contents, error);
     if (status == FOG_OK && contents.size > 0) {
-        memcpy(access->token, contents.data, contents.size);
+        memcpy(target->token, contents.data, contents.size);
     }
     buffer_free(&contents);
+    return status;
+}
+
+static enum fog_status open_by_url(struct target *target, struct network *network,
+                                   const struct settings *settings, struct fog_error *error)
+{
+    if (read_token(target, settings, error) != FOG_OK ||
+        address_parse(&target->address, settings->url, error) != FOG_OK ||
+        (target->control = connect_to(network, &target->address, target->token, error)) == NULL) {
+        return error->status;
+    }
+    return FOG_OK;
+}
+
+/* libwebsockets passes over a file that it cannot read, and then blames the certificate. */
+static enum fog_status check_ca_file(const char *path, struct fog_error *error)
+{
+    SSL_CTX *tls = NULL;
+    const enum fog_status status =
+        path == NULL ? FOG_OK : client_tls_create("localhost", path, &tls, error);
+    SSL_CTX_free(tls);
     return status;
 }
 
@@ -148,26 +175,19 @@ static enum fog_status find_scene(struct target *target, const json_t *scenes, c
                       wanted);
 }
 
-enum fog_status target_open(struct target *target, const struct settings *settings,
-                            struct fog_error *error)
+enum fog_status target_open(struct target *target, struct network *network,
+                            const struct settings *settings, struct fog_error *error)
 {
-    /* A stream of its own lets several runs share a daemon and a token. */
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    char stream[NAME_SIZE];
-    snprintf(stream, sizeof stream, "fogload-%" PRId64 ".%09ld-%d", (int64_t)now.tv_sec,
-             now.tv_nsec, getpid());
-
     *target = (struct target){0};
-    struct access access = {0};
-    enum fog_status status = find_access(&access, settings, error);
+    enum fog_status status = check_ca_file(settings->ca_file, error);
     if (status == FOG_OK) {
-        status = connect_to(target, &access, stream, error);
+        status = settings->data != NULL ? open_by_folder(target, network, settings, error)
+                                        : open_by_url(target, network, settings, error);
     }
     if (status != FOG_OK) {
         return status;
     }
-    json_t *scenes = call(target, "scenes", NULL, error);
+    json_t *scenes = calls_make(target->control, "scenes", NULL, error);
     status = scenes == NULL ? error->status : find_scene(target, scenes, settings->scene, error);
     json_decref(scenes);
     return status;
@@ -175,6 +195,5 @@ enum fog_status target_open(struct target *target, const struct settings *settin
 
 void target_close(struct target *target)
 {
-    fog_socket_close(target->socket);
-    fog_client_destroy(target->client);
+    line_close(target->control);
 }

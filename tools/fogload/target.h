@@ -1,20 +1,26 @@
-/* The daemon under load: a source's connection to it, and the bounds of the scene. */
+/* The daemon under load: how to reach it, and the bounds of the scene. */
 #ifndef FOG_FOGLOAD_TARGET_H
 #define FOG_FOGLOAD_TARGET_H
 
-#include "client/c/fog.h"
+#include "base/limits.h"
+#include "fogload/line.h"
 #include "fogload/settings.h"
 #include "grid/geometry.h"
 
 struct target {
-    struct fog_client *client;
-    struct fog_socket *socket;
+    struct address address;            /* Where the load goes. */
+    char token[LIMIT_TOKEN_BYTES + 2]; /* For a source. One too long still looks it. */
+    struct address admin_socket;
+    struct line *control;  /* For calls: to the admin socket, if there is a data folder. */
     struct geometry scene; /* Only its rectangle. */
 };
 
-/* Close it whether or not this succeeds. */
-FOG_MUST_USE enum fog_status target_open(struct target *target, const struct settings *settings,
-                                         struct fog_error *error);
+/* Close it whether or not this succeeds. It must not move while it is open. */
+FOG_MUST_USE enum fog_status target_open(struct target *target, struct network *network,
+                                         const struct settings *settings, struct fog_error *error);
 void target_close(struct target *target);
+
+/* Long enough for the whole run. */
+int64_t target_token_life_ms(const struct settings *settings);
 
 #endif

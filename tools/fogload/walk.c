@@ -5,8 +5,6 @@
 
 #include "base/random.h"
 
-static const double speed_metres_per_second = 6;
-
 /* In doubles, since short steps far from the origin would vanish in floats. */
 struct walker {
     double x;
@@ -55,7 +53,7 @@ static void set_out(struct walker *walker, const struct walk_options *options)
     const double dx = somewhere(&walker->random, options->min_x, options->width) - walker->x;
     const double dz = somewhere(&walker->random, options->min_z, options->depth) - walker->z;
     /* A place less than a step away is reached in one short one. */
-    const double steps = fmax(1, hypot(dx, dz) * options->rate_hz / speed_metres_per_second);
+    const double steps = fmax(1, hypot(dx, dz) * options->rate_hz / WALK_METRES_PER_SECOND);
     walker->step_x = dx / steps;
     walker->step_z = dz / steps;
     walker->steps_left = (uint64_t)steps;
@@ -71,4 +69,12 @@ struct walk_position walk_step(struct walk *walk, size_t walker)
     moving->x += moving->step_x;
     moving->z += moving->step_z;
     return (struct walk_position){(float)moving->x, (float)moving->z};
+}
+
+void walk_place(struct walk *walk, size_t walker, struct walk_position position)
+{
+    struct walker *moving = &walk->walkers[walker];
+    moving->x = position.x;
+    moving->z = position.z;
+    moving->steps_left = 0;
 }

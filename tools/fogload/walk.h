@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    WALK_METRES_PER_SECOND = 6
+};
+
 struct walk_options {
     float min_x;
     float min_z;
@@ -32,5 +36,8 @@ void walk_destroy(struct walk *walk);
 
 /* Moves one walker, counted from 0, on by a step. No walker's path depends on another's. */
 struct walk_position walk_step(struct walk *walk, size_t walker);
+
+/* Puts a walker somewhere, from where it sets out afresh. */
+void walk_place(struct walk *walk, size_t walker, struct walk_position position);
 
 #endif

@@ -2,7 +2,8 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "fogload/latency.h"
+#include "fogload/lag.h"
+#include "fogload/updates.h"
 #include "fogload/walk.h"
 #include "support/test.h"
 
@@ -45,5 +46,53 @@ START_TEST(a_walker_covers_the_scene_at_six_metres_a_second)
 }
 END_TEST
 
-TEST_MAIN(percentiles_err_high_by_less_than_one_percent,
+START_TEST(lag_keeps_order_and_its_bounds_and_stalls_now_and_then)
+{
+    struct lag lag;
+    lag_init(&lag, (struct lag_options){.least = 0.1, .jitter = 0.2, .longest_stall = 2.7}, 1, 0);
+    int released = 0;
+    int stalled = 0;
+    double longest = 0;
+    for (int tick = 0; tick < 60000; tick++) {
+        const double now = tick / 100.0;
+        if (tick % 25 == 0) {
+            ck_assert(lag_hold(&lag, (struct bytes){(const uint8_t *)&tick, sizeof tick}, now));
+        }
+        for (; lag_next_time(&lag) <= now; lag_drop(&lag), released += 25) {
+            ck_assert_uint_eq(lag_peek(&lag).size, sizeof released);
+            ck_assert_mem_eq(lag_peek(&lag).data, &released, sizeof released);
+            const double held = now - released / 100.0;
+            ck_assert(held >= 0.099 && held <= 3.011);
+            stalled += held > 0.311;
+            longest = fmax(longest, held);
+        }
+    }
+    ck_assert_int_gt(released, 59000);
+    ck_assert(stalled > 100 && stalled < 600 && longest > 2.5);
+    lag_clear(&lag);
+}
+END_TEST
+
+START_TEST(merged_samples_wait_for_their_update_and_unchanged_ones_are_set_apart)
+{
+    struct update_waits waits = {0};
+    struct updates updates = {.first_due_at = 100, .period = 1};
+    updates_cover(&updates, 0, 100.5, NULL);
+    updates_acknowledge(&updates, 2);
+    updates_acknowledge(&updates, 3);
+    updates_acknowledge(&updates, 6); /* 3, 4 and 5 share a commit, and 4 is the last to reveal. */
+    updates_acknowledge(&updates, 7);
+    updates_cover(&updates, 4, 106.25, &waits);
+    updates_cover(&updates, 4, 109, &waits); /* Only its XP has changed. */
+    ck_assert_uint_eq(waits.unchanged, 2);
+    ck_assert_uint_eq(waits.changed.count, 2);
+    ck_assert_double_eq(latency_percentile_ms(&waits.changed, 100), 3250);
+    ck_assert_uint_eq(waits.covered.count, 4);
+    ck_assert_double_eq(latency_percentile_ms(&waits.covered, 100), 5250);
+}
+END_TEST
+
+TEST_MAIN(lag_keeps_order_and_its_bounds_and_stalls_now_and_then,
+          merged_samples_wait_for_their_update_and_unchanged_ones_are_set_apart,
+          percentiles_err_high_by_less_than_one_percent,
           a_walker_covers_the_scene_at_six_metres_a_second)

@@ -1,0 +1,202 @@
+#include "fogload/lobby.h"
+
+#include <math.h>
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "fogload/crowd.h"
+#include "fogload/office.h"
+
+enum {
+    IDS_A_RUN = 1000000,
+    /* Under the daemon's default max_handshakes. One that falls behind slows the pace. */
+    MOST_JOINING = 1000,
+};
+
+/* No update comes for a last sample that changed nothing, so only silence can end that wait. */
+static const double last_update_seconds = 1;
+
+/* A character that has walked the same path before would reveal nothing, and get no updates. */
+static int64_t choose_first_id(const struct stage *stage)
+{
+    const int64_t given = stage->settings->first_character;
+    return given > 0 ? given + (int64_t)stage->tally->characters
+                     : (IDS_A_RUN + (int64_t)randombytes_random()) * IDS_A_RUN + 1;
+}
+
+static struct walk_position farthest_corner(const struct geometry *scene, struct walk_position from)
+{
+    return (struct walk_position){
+        scene->min_x + scene->width * (from.x - scene->min_x < scene->width / 2 ? 0.99F : 0.01F),
+        scene->min_z + scene->depth * (from.z - scene->min_z < scene->depth / 2 ? 0.99F : 0.01F),
+    };
+}
+
+static void cast(struct lobby *lobby, size_t index, uint64_t seed)
+{
+    struct stage *stage = lobby->stage;
+    const size_t honest = (size_t)stage->settings->players;
+    struct player *player = &lobby->players[index];
+    *player = (struct player){
+        .conduct = index < honest ? &honest_conduct : &cheating_conduct,
+        .stage = stage,
+        .walk = lobby->walk,
+        .walker = index,
+        .character = stage->tally->first_player + (int64_t)index,
+        .token.start = walk_step(lobby->walk, index),
+        .random = {seed},
+    };
+    if (index >= honest) {
+        player->cheating.way = (int)((index - honest) % CHEAT_WAYS);
+        player->cheating.accepted = player->token.start;
+        player->cheating.old_token.start =
+            farthest_corner(&stage->target.scene, player->token.start);
+        stage->tally->cheats[player->cheating.way].tried++;
+    }
+}
+
+enum fog_status lobby_open(struct lobby *lobby, struct stage *stage, struct fog_error *error)
+{
+    const size_t count = settings_all_players(stage->settings);
+    struct random seeds = {~(uint64_t)stage->settings->seed};
+    lobby->stage = stage;
+    lobby->walk =
+        crowd_create_walk(stage->settings, &stage->target.scene, count, random_next(&seeds));
+    lobby->players = calloc(count, sizeof *lobby->players);
+    if (lobby->walk == NULL || lobby->players == NULL) {
+        return error_no_memory(error);
+    }
+    stage->tally->first_player = choose_first_id(stage);
+    for (; lobby->count < count; lobby->count++) {
+        cast(lobby, lobby->count, random_next(&seeds));
+    }
+    if (office_mint_tokens(stage, lobby->players, count, error) != FOG_OK ||
+        office_read_suspects(stage, lobby->players, count, error) != FOG_OK) {
+        return error->status;
+    }
+    for (struct player *player = lobby->players; player < lobby->players + count; player++) {
+        player->listed_earlier = player->listed;
+    }
+    lobby->opened_at = network_now();
+    return FOG_OK;
+}
+
+void lobby_close(struct lobby *lobby)
+{
+    for (size_t i = 0; i < lobby->count; i++) {
+        player_close(&lobby->players[i]);
+    }
+}
+
+void lobby_free(struct lobby *lobby)
+{
+    free(lobby->players);
+    walk_destroy(lobby->walk);
+}
+
+bool lobby_admit(struct lobby *lobby, double now)
+{
+    if (lobby->count == 0) {
+        return true;
+    }
+    const double due = (now - lobby->opened_at) * lobby->stage->settings->joins_per_second;
+    while (lobby->admitted < lobby->count && (double)lobby->admitted <= due &&
+           lobby->admitted < lobby->settled + MOST_JOINING) {
+        player_join(&lobby->players[lobby->admitted++]);
+    }
+    for (; lobby->settled < lobby->admitted; lobby->settled++) {
+        struct player *player = &lobby->players[lobby->settled];
+        if (player->state == PLAYER_JOINING) {
+            if (now - player->joining_since < 2 * STAGE_PATIENCE_SECONDS) {
+                break;
+            }
+            player_fault(player, FOG_UNAVAILABLE, "its map did not come", true);
+        }
+    }
+    lobby->stage->tally->join_seconds = now - lobby->opened_at;
+    return lobby->settled == lobby->count;
+}
+
+static bool is_done(const struct player *player, double now)
+{
+    const struct stage *stage = player->stage;
+    if (player->state != PLAYER_STOPPED) {
+        return player->state != PLAYER_PLAYING;
+    }
+    return player->line->info->queued == 0 &&
+           (player->conduct != &honest_conduct || player->updates.covered == player->steps ||
+            now - fmax(stage->updated_at, stage->progressed_at) > last_update_seconds);
+}
+
+bool lobby_is_done(const struct lobby *lobby, double now)
+{
+    /* Cheaters take longest. */
+    for (size_t i = lobby->count; i > 0; i--) {
+        if (!is_done(&lobby->players[i - 1], now)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void count_leftovers(struct player *player)
+{
+    struct stage *stage = player->stage;
+    if (player->conduct != &honest_conduct) {
+        return;
+    }
+    stage_count_waiting(stage, player->line, player->steps, &player->counted);
+    for (uint64_t i = player->updates.covered; i < player->counted.acknowledged; i++) {
+        stage->tally->updates.unchanged +=
+            stage_is_measuring(stage, updates_due_at(&player->updates, i));
+    }
+}
+
+static void count_verdict(struct player *player, bool has_list)
+{
+    struct tally *tally = player->stage->tally;
+    const bool is_listed = has_list && player->listed > player->listed_earlier;
+    if (player->conduct == &honest_conduct) {
+        tally->false_alarms += player->caught > 0 || is_listed;
+    } else if (player->caught > 0 && has_list) {
+        if (player->listed >= player->listed_earlier + player->caught) {
+            tally->cheats[player->cheating.way].caught++;
+        } else {
+            player_fault(player, FOG_CONFLICT, "\"suspects\" lacks some of its refusals", false);
+        }
+    }
+}
+
+void lobby_finish(struct lobby *lobby)
+{
+    for (size_t i = 0; i < lobby->admitted; i++) {
+        struct player *player = &lobby->players[i];
+        uv_timer_stop(&player->timer);
+        if (player->line != NULL) {
+            count_leftovers(player);
+            line_close_stream(player->line);
+        }
+    }
+    if (lobby->admitted == 0) {
+        return;
+    }
+    struct fog_error error;
+    const bool has_list =
+        office_read_suspects(lobby->stage, lobby->players, lobby->admitted, &error) == FOG_OK;
+    if (!has_list) {
+        tally_blame(lobby->stage->tally, error.status, error.message);
+    }
+    for (size_t i = 0; i < lobby->admitted; i++) {
+        count_verdict(&lobby->players[i], has_list);
+    }
+}
+
+bool lobby_is_closing_streams(const struct lobby *lobby)
+{
+    for (size_t i = lobby->admitted; i > 0; i--) {
+        if (line_is_closing_stream(lobby->players[i - 1].line)) {
+            return true;
+        }
+    }
+    return false;
+}
