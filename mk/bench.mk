@@ -1,13 +1,17 @@
 # `make bench` takes about two minutes. `make bench PARTS='memory kernels'` leaves out `daemon`.
+# `make bench-players` takes about four more.
 
-BENCH_PACKAGES := redis-server libhiredis-dev
+BENCH_PACKAGES := redis-server libhiredis-dev openssl
 
-.PHONY: bench
+.PHONY: bench bench-players
 bench:
 	@scripts/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
-	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon,$(or $(PARTS),daemon)),programs)
+	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon players,$(or $(PARTS),daemon)),programs)
 	@tools/bench/run $(BUILD) $(PARTS)
 
+bench-players:
+	@+$(MAKE) --no-print-directory bench PARTS=players
+
 $(BUILD)/fogbench: LDLIBS += -lhiredis
-$(BUILD)/fogbench: $(call objects,tools/bench/*.c tools/fogload/walk.c) $(ARCHIVE)
+$(BUILD)/fogbench: $(call objects,tools/bench/*.c tools/fogload/latency.c tools/fogload/walk.c) $(ARCHIVE)
 	$(call say,LINK) $(LINK)

@@ -26,6 +26,10 @@ struct bench {
 void bench_memory(const struct bench *bench);
 void bench_kernels(const struct bench *bench);
 void bench_daemon(const struct bench *bench);
+void bench_players(const struct bench *bench);
+
+/* Of a bare round trip on loopback whose answer waits for one page to be flushed to disk. */
+double yardstick_p99_ms(const struct bench *bench);
 
 /* Positions a second that Redis acknowledges. */
 double redis_measure(const struct bench *bench, int radius);

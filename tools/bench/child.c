@@ -65,12 +65,22 @@ struct child child_serve(const char *const *command, const char *ready)
     return child;
 }
 
-void child_stop(struct child child)
+static void finish(struct child child)
 {
-    kill(child.pid, SIGTERM);
     wait_for_success(child);
     close(child.output);
     close(child.errors);
+}
+
+void child_stop(struct child child)
+{
+    kill(child.pid, SIGTERM);
+    finish(child);
+}
+
+void child_run(const char *const *command)
+{
+    finish(start(command));
 }
 
 json_t *child_run_json(const char *const *command)

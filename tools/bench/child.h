@@ -23,7 +23,10 @@ struct child child_serve(const char *const *command, const char *ready);
 /* SIGTERM, which must end it cleanly. */
 void child_stop(struct child child);
 
-/* Runs a program that must succeed, and parses its output. The caller releases the value. */
+/* Runs a program that must succeed. */
+void child_run(const char *const *command);
+
+/* The same, and parses its output. The caller releases the value. */
 json_t *child_run_json(const char *const *command);
 
 #endif

@@ -1,10 +1,7 @@
 /* The whole path, from fogload's socket to the committed journal, against Redis. */
-#include <err.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "bench/child.h"
+#include "bench/fogd.h"
 
 #define WARM_UP_SECONDS "5"
 #define TIMED_SECONDS "20"
@@ -16,76 +13,28 @@ struct daemon_run {
     char kernel[16];
 };
 
-static double number_in(const json_t *object, const char *name)
+static struct daemon_run daemon_measure(const struct bench *bench, int radius)
 {
-    const json_t *member = json_object_get(object, name);
-    if (!json_is_number(member)) {
-        errx(EXIT_FAILURE, "the report has no number called %s", name);
-    }
-    return json_number_value(member);
-}
-
-/* Sweeps and XP are on by default. */
-static void write_config(const char *path, int radius)
-{
-    FILE *file = fopen(path, "w");
-    if (file == NULL) {
-        err(EXIT_FAILURE, "cannot write %s", path);
-    }
-    fprintf(file,
-            "[scene bench]\nmin_x = 0\nmin_z = 0\nwidth = %d\ndepth = %d\ncell_size = %d\n"
-            "sight_radius = %d\n",
-            BENCH_SIDE_METRES, BENCH_SIDE_METRES, BENCH_CELL_METRES, radius);
-    if (fclose(file) != 0) {
-        err(EXIT_FAILURE, "cannot write %s", path);
-    }
-}
-
-static struct daemon_run put_under_load(const struct bench *bench, const char *data)
-{
-    char program[PATH_MAX];
+    char config[32];
     char characters[16];
-    char seed[16];
+    snprintf(config, sizeof config, "sight_radius = %d\n", radius);
     snprintf(characters, sizeof characters, "%d", BENCH_CHARACTERS);
-    snprintf(seed, sizeof seed, "%d", BENCH_SEED);
-    snprintf(program, sizeof program, "%s/fogload", bench->programs);
-    json_t *load = child_run_json(COMMAND(program, "--data", data, "--scene", "bench",
-                                          "--characters", characters, "--seed", seed, "--seconds",
-                                          TIMED_SECONDS, "--warm-up", WARM_UP_SECONDS, "--json"));
-    if (number_in(load, "errors") != 0) {
-        errx(EXIT_FAILURE, "fogload met %.0f errors", number_in(load, "errors"));
-    }
-    snprintf(program, sizeof program, "%s/fogctl", bench->programs);
-    json_t *status = child_run_json(COMMAND(program, "--data", data, "--json", "status"));
+    struct fogd fogd;
+    fogd_start(&fogd, bench, config);
+    json_t *load = fogd_load(&fogd, COMMAND("--characters", characters, "--seconds", TIMED_SECONDS,
+                                            "--warm-up", WARM_UP_SECONDS));
+    json_t *status = fogd_status(&fogd);
+    child_stop(fogd.child);
 
     struct daemon_run run = {
-        .positions_per_second = number_in(load, "positions_per_second"),
-        .ack_p99_ms = number_in(load, "ack_p99_ms"),
-        .checkpoints = number_in(status, "checkpoints"),
+        .positions_per_second = report_number(load, "positions_per_second"),
+        .ack_p99_ms = report_number(load, "ack_p99_ms"),
+        .checkpoints = report_number(status, "checkpoints"),
     };
     const char *kernel = json_string_value(json_object_get(status, "kernel"));
     snprintf(run.kernel, sizeof run.kernel, "%s", kernel == NULL ? "unknown" : kernel);
     json_decref(load);
     json_decref(status);
-    return run;
-}
-
-static struct daemon_run daemon_measure(const struct bench *bench, int radius)
-{
-    char program[PATH_MAX];
-    char config[PATH_MAX];
-    char data[PATH_MAX];
-    snprintf(program, sizeof program, "%s/fogd", bench->programs);
-    snprintf(config, sizeof config, "%s/fogd-%d.ini", bench->scratch, radius);
-    snprintf(data, sizeof data, "%s/fogd-%d", bench->scratch, radius);
-    write_config(config, radius);
-
-    const struct child daemon =
-        child_serve(COMMAND(program, "--config", config, "--data", data, "--listen", "127.0.0.1:0",
-                            "--http", "127.0.0.1:0"),
-                    "ready on ");
-    const struct daemon_run run = put_under_load(bench, data);
-    child_stop(daemon);
     return run;
 }
 

@@ -18,24 +18,35 @@ enum {
 static const struct {
     const char *name;
     void (*run)(const struct bench *bench);
+    bool is_in_table; /* The others are long, and run only when they are named. */
 } PARTS[] = {
-    {"memory", bench_memory},
-    {"kernels", bench_kernels},
-    {"daemon", bench_daemon},
+    {"memory", bench_memory, true},
+    {"kernels", bench_kernels, true},
+    {"daemon", bench_daemon, true},
+    {"players", bench_players, false},
 };
 
-/* A mask over PARTS. No names means all of them. */
+/* These two give masks over PARTS. */
+static unsigned table_parts(void)
+{
+    unsigned parts = 0;
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
+        parts |= (unsigned)PARTS[i].is_in_table << i;
+    }
+    return parts;
+}
+
 static unsigned choose_parts(char **names)
 {
-    unsigned chosen = *names == NULL ? ~0U : 0;
+    unsigned chosen = *names == NULL ? table_parts() : 0;
     for (; *names != NULL; names++) {
         size_t i = 0;
         while (i < COUNT_OF(PARTS) && strcmp(*names, PARTS[i].name) != 0) {
             i++;
         }
         if (i == COUNT_OF(PARTS)) {
-            errx(EXIT_USAGE, "\"%s\" is not a part; choose from memory, kernels and daemon",
-                 *names);
+            errx(EXIT_USAGE,
+                 "\"%s\" is not a part; choose from memory, kernels, daemon and players", *names);
         }
         chosen |= 1U << i;
     }
@@ -62,9 +73,11 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     alarm(TIME_LIMIT_SECONDS);
 
-    printf("%d characters walking a %d m scene of %d m cells\n\n", BENCH_CHARACTERS,
-           BENCH_SIDE_METRES, BENCH_CELL_METRES);
-    printf("%-38s %20s %22s %8s\n", "Measure", "fogd", "Against", "Better");
+    if (chosen & table_parts()) {
+        printf("%d characters walking a %d m scene of %d m cells\n\n", BENCH_CHARACTERS,
+               BENCH_SIDE_METRES, BENCH_CELL_METRES);
+        printf("%-38s %20s %22s %8s\n", "Measure", "fogd", "Against", "Better");
+    }
     for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
         if (chosen & (1U << i)) {
             PARTS[i].run(&bench);
