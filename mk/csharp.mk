@@ -1,0 +1,113 @@
+# The C# client. `make csharp` builds it for Mono, with its examples; `make unity-package` and
+# `make nuget-package` pack it; `make test-mono` and `make test-dotnet` test it.
+
+CSHARP := tools/client/csharp
+CSHARP_OUT := $(BUILD)/csharp
+CSHARP_PACKAGES := mono-mcs
+CSHARP_TEST_PACKAGES := $(CSHARP_PACKAGES) openssl
+CSHARP_IS_WANTED := $(findstring $(or $(ONLY),$(CSHARP)),$(CSHARP))
+
+csharp_files = $(sort $(shell find $(addprefix $(CSHARP)/,$(1)) -type f))
+CSHARP_SOURCES := $(filter %.cs,$(call csharp_files,Fogd))
+CSHARP_EXAMPLES := $(CSHARP_OUT)/Explore.exe $(CSHARP_OUT)/Ledger.exe
+CSHARP_TESTS := $(CSHARP_OUT)/Fogd.Tests.exe $(CSHARP_OUT)/Unity.Tests.exe
+UNITY_PACKAGE := $(BUILD)/org.fogd.client-$(VERSION).tgz
+NUGET_PACKAGE := $(BUILD)/Fogd.Client.$(VERSION).nupkg
+
+MCS = mcs -warn:4 -warnaserror -optimize -debug -out:$@ $(filter %.cs,$^) \
+	$(addprefix -r:,$(filter %.dll,$^))
+DOTNET = FOG_SDK=$(abspath $(BUILD))/dotnet FogOut=$(abspath $(CSHARP_OUT)) $(CSHARP)/dotnet
+
+.PHONY: csharp unity-package nuget-package test-mono test-dotnet need-csharp run-mono-tests \
+	run-dotnet-tests
+need-csharp:
+	@scripts/need $(BUILD_PACKAGES) $(CSHARP_TEST_PACKAGES)
+
+csharp: need-csharp
+	@+$(SUBMAKE) $(CSHARP_EXAMPLES) $(CSHARP_OUT)/libfog-core.so
+
+unity-package nuget-package test-dotnet: all
+
+unity-package:
+	@+$(SUBMAKE) $(UNITY_PACKAGE)
+
+nuget-package:
+	@+$(SUBMAKE) $(NUGET_PACKAGE)
+
+test-mono: need-csharp
+	@+$(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' run-mono-tests
+
+test-dotnet: need-csharp
+	@+$(SUBMAKE) run-dotnet-tests
+
+ifneq ($(CSHARP_IS_WANTED),)
+test lint: need-csharp
+run-tests: run-mono-tests
+run-linters: $(CSHARP_EXAMPLES) $(CSHARP_TESTS)
+endif
+
+# ---- Mono
+
+$(CSHARP_OUT)/Fogd.dll: $(CSHARP_SOURCES)
+	$(call say,MCS) $(MCS) -unsafe -target:library -doc:$(@:.dll=.xml)
+
+$(CSHARP_OUT)/Explore.exe: $(wildcard $(CSHARP)/examples/Explore/*.cs)
+$(CSHARP_OUT)/Ledger.exe: $(wildcard $(CSHARP)/examples/Ledger/*.cs)
+$(CSHARP_OUT)/Fogd.Tests.exe: $(wildcard $(CSHARP)/tests/*.cs) $(CSHARP)/examples/Ledger/Sqlite.cs
+$(CSHARP_EXAMPLES) $(CSHARP_OUT)/Fogd.Tests.exe: $(CSHARP_OUT)/Fogd.dll
+	$(call say,MCS) $(MCS)
+
+# Mono looks for the core beside the assembly.
+$(CSHARP_OUT)/libfog-core.so: $(BUILD)/libfog-core.so
+	$(call say,COPY) cp $< $@
+
+# What the Unity package holds, compiled as Unity would but against a mock.
+$(CSHARP_OUT)/Unity.Tests.exe: $(UNITY_PACKAGE) $(wildcard $(CSHARP)/tests/unity/*.cs) \
+		$(patsubst %,$(CSHARP)/tests/%.cs,Check Child Daemon Runner)
+	$(call say,MCS) $(MCS) -unsafe -define:UNITY_5_3_OR_NEWER -recurse:'$(CSHARP_OUT)/package/*.cs'
+
+# The core is built with ASan, whose runtime has to be loaded first. Mono handles its own SIGSEGV.
+SANITIZED_MONO = env LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so) \
+	ASAN_OPTIONS=detect_leaks=0:handle_segv=0:handle_sigfpe=0:use_sigaltstack=0 mono --debug
+
+run-mono-tests: $(PROGRAMS) $(CSHARP_EXAMPLES) $(CSHARP_TESTS) $(CSHARP_OUT)/libfog-core.so
+	@for tests in $(CSHARP_TESTS); do LC_ALL=C.UTF-8 FOG_BUILD=$(abspath $(BUILD)) \
+		FOG_EXAMPLE='$(SANITIZED_MONO) $(CSHARP_OUT)/{0}.exe' FOG_PACKAGE=$(CSHARP_OUT)/package \
+		$(SANITIZED_MONO) $$tests || exit; done
+
+# ---- Packages. Both take the cores in build/csharp/native/RUNTIME-ID/: Linux's, that of
+# `make windows` if it has been made, and any that you put there.
+
+NATIVE := $(CSHARP_OUT)/native
+NATIVE_LINUX := $(NATIVE)/linux-$(subst x86_64,x64,$(subst aarch64,arm64,$(shell uname -m)))
+NATIVE_CORES := $(sort $(NATIVE_LINUX)/libfog-core.so $(wildcard $(NATIVE)/*/*) \
+	$(if $(wildcard $(BUILD)/windows/fog-core.dll),$(NATIVE)/win-x64/fog-core.dll))
+
+# A player's machine has no libsodium or protobuf-c, so these go inside, and their notices beside.
+$(NATIVE_LINUX)/libfog-core.so: $(call objects,$(CLIENT_CORE_SOURCES)) $(BUILD)/obj/core.a
+	$(call say,LINK) $(CC) $(CFLAGS) $(LDFLAGS) -shared -s -Wl,-z,defs,--exclude-libs,ALL -o $@ $^ \
+		-l:libsodium.a -l:libprotobuf-c.a -l:libz.a -lm -pthread && tail -n +1 \
+		$(patsubst %,/usr/share/doc/%-dev/copyright,libsodium libprotobuf-c zlib1g) >$(@D)/licenses.txt
+
+$(NATIVE)/win-x64/fog-core.dll: $(wildcard $(addprefix $(BUILD)/windows/,fog-core.dll licenses.txt))
+	$(call say,COPY) cp $^ $(@D)
+
+$(UNITY_PACKAGE): $(call csharp_files,Fogd unity pack-unity) $(NATIVE_CORES) docs/client-csharp.md
+	$(call say,PACK) $(CSHARP)/pack-unity $(CSHARP_OUT) $(VERSION) $(NATIVE) && \
+		tar -czf $@ -C $(CSHARP_OUT) --owner=0 --group=0 --sort=name package
+
+# NuGet would go on using its unpacked copy of an earlier build with the same version.
+$(NUGET_PACKAGE): $(call csharp_files,Fogd Directory.Build.props .editorconfig) $(NATIVE_CORES) \
+		docs/client-csharp.md
+	$(call say,PACK) rm -rf $(CSHARP_OUT)/feed $(CSHARP_OUT)/dotnet && mkdir $(CSHARP_OUT)/feed && \
+		$(DOTNET) pack $(CSHARP)/Fogd -v quiet -p:Version=$(VERSION) -o $(CSHARP_OUT)/feed && \
+		cp $(CSHARP_OUT)/feed/$(@F) $@
+
+# ---- .NET. The tests and examples use the client, and its core, from the package.
+
+DOTNET_TESTS := $(CSHARP_OUT)/dotnet/bin/Fogd.Tests/release
+
+run-dotnet-tests: $(PROGRAMS) $(NUGET_PACKAGE)
+	@$(DOTNET) build $(CSHARP)/tests -c Release -v quiet -clp:NoSummary
+	@FOG_BUILD=$(abspath $(BUILD)) FOG_EXAMPLE='$(DOTNET) $(DOTNET_TESTS)/{0}.dll' \
+		$(DOTNET) $(DOTNET_TESTS)/Fogd.Tests.dll

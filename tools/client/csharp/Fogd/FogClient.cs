@@ -1,0 +1,152 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using Fogd.Interop;
+using Fogd.Transports;
+
+namespace Fogd
+{
+    /// <summary>How far a client's connection has come.</summary>
+    public enum FogState
+    {
+        /// <summary>Between attempts.</summary>
+        Waiting,
+        /// <summary>Connecting.</summary>
+        Dialing,
+        /// <summary>Connected, and waiting for the daemon's welcome.</summary>
+        Greeting,
+        /// <summary>Welcomed.</summary>
+        Ready,
+        /// <summary>For good: <see cref="FogClient.Failure"/> says why.</summary>
+        Ended,
+    }
+
+    /// <summary>
+    /// A conversation with fogd, in whichever role its token gives. It reconnects, resends and renews
+    /// tokens by itself, as long as <see cref="Poll"/> is called.
+    /// </summary>
+    /// <remarks>
+    /// Use a client and its maps from one thread at a time. Every event is raised, and every task
+    /// completed, on that thread. Only <see cref="PollUntil"/> and <see cref="Flush"/> block.
+    /// </remarks>
+    public sealed unsafe partial class FogClient : IDisposable
+    {
+        private readonly ClientHandle handle;
+        private readonly NativeClientInfo* info;
+        private readonly TokenFetcher tokens;
+        private readonly Link link;
+
+        /// <summary>Connecting starts at the first poll. The options are copied.</summary>
+        public FogClient(FogOptions options)
+        {
+            if (options == null)
+            {
+                throw new ArgumentNullException(nameof(options));
+            }
+            FogDialer dial = options.Dialer ?? Dialers.For(options.Address, options.ConfigureWebSocket);
+            tokens = new TokenFetcher(options.TokenProvider, options.Token);
+
+            // Weak, so that a provider which refers to its client does not keep it for ever.
+            GCHandle root = GCHandle.Alloc(tokens, GCHandleType.Weak);
+            try
+            {
+                handle = new ClientHandle(Create(options, GCHandle.ToIntPtr(root)), root);
+            }
+            catch
+            {
+                root.Free();
+                throw;
+            }
+            info = Native.fog_client_get_info(handle);
+            link = new Link(handle, dial);
+        }
+
+        /// <summary>How far the connection has come.</summary>
+        public FogState State => Read(client => client.info->State);
+
+        /// <summary>Why the last connection, or attempt at one, ended. Null if none has.</summary>
+        public FogException Failure =>
+            Read(client => client.info->Failure.Status == FogStatus.Ok ? null : Native.Fault(&client.info->Failure));
+
+        /// <summary>What has been reported, and what became of it.</summary>
+        public FogCounts Counts => Read(client => new FogCounts(client.info));
+
+        /// <summary>Empty before the first welcome.</summary>
+        public string Realm => Read(client => Utf8.Decode(client.info->Realm));
+
+        /// <summary>Empty before the first welcome.</summary>
+        public string ServerVersion => Read(client => Utf8.Decode(client.info->ServerVersion));
+
+        /// <summary>The daemon's snapshot keys, oldest first.</summary>
+        public IReadOnlyList<FogKey> Keys => Read(client => client.CopyKeys());
+
+        /// <summary>Drops whatever is unacknowledged, disposes of its maps and fails its calls.</summary>
+        public void Dispose()
+        {
+            if (handle.IsClosed)
+            {
+                return;
+            }
+            using (TakeTurn())
+            {
+                foreach (FogOfWarMap map in new List<FogOfWarMap>(maps.Values))
+                {
+                    map.Dispose();
+                }
+                handle.Dispose();
+                link.Dispose();
+                tokens.Dispose();
+            }
+            AbandonCalls();
+        }
+
+        private Turn TakeTurn() => new Turn(handle, handle, nameof(FogClient));
+
+        private T Read<T>(Func<FogClient, T> read)
+        {
+            using (TakeTurn())
+            {
+                return read(this);
+            }
+        }
+
+        private FogKey[] CopyKeys()
+        {
+            var keys = new FogKey[(int)info->KeyCount];
+            for (int i = 0; i < keys.Length; i++)
+            {
+                keys[i] = new FogKey(info->Keys[i]);
+            }
+            return keys;
+        }
+
+        private static IntPtr Create(FogOptions options, IntPtr tokenContext)
+        {
+            fixed (byte* token = Utf8.Encode(options.Token), stream = Utf8.Encode(options.Stream))
+            fixed (byte* realm = Utf8.Encode(options.Realm), keys = FogKey.Join(options.Keys))
+            {
+                var native = new NativeOptions
+                {
+                    Size = (UIntPtr)sizeof(NativeOptions),
+                    Token = token,
+                    Stream = stream,
+                    ProvideToken = options.TokenProvider == null ? IntPtr.Zero : TokenFetcher.CallbackPointer,
+                    TokenContext = tokenContext,
+                    Realm = realm,
+                    Keys = keys,
+                    KeyCount = (UIntPtr)options.Keys.Count,
+                    QueueReports = (UIntPtr)Arguments.Count(options.QueueReports, nameof(options.QueueReports)),
+                    Flags = (options.NoThinning ? ClientFlags.NoThinning : 0) |
+                            (options.FailFast ? ClientFlags.FailFast : 0),
+                    MaxGapMs = Arguments.Milliseconds(options.MaxGap, nameof(options.MaxGap)),
+                    MaxStep = options.MaxStep,
+                    MaxSpeed = options.MaxSpeed,
+                };
+                IntPtr client;
+                NativeError error;
+                Native.Check(Native.fog_client_create(&native, &client, &error), &error);
+                return client;
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+
+[assembly: InternalsVisibleTo("Fogd.Tests")]
+
+namespace Fogd.Interop
+{
+    /// <summary>The functions of fog.h, under their own names.</summary>
+    internal static unsafe class Native
+    {
+#if (UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR
+        private const string Library = "__Internal";
+#else
+        private const string Library = "fog-core";
+#endif
+        private const CallingConvention Cdecl = CallingConvention.Cdecl;
+
+        [UnmanagedFunctionPointer(Cdecl)]
+        internal delegate byte TokenProvider(IntPtr context, byte* token, UIntPtr size);
+
+        internal static FogException Fault(NativeError* error) =>
+            new FogException(error->Status, Utf8.Decode(error->Message));
+
+        internal static void Check(FogStatus status, NativeError* error)
+        {
+            if (status != FogStatus.Ok)
+            {
+                throw Fault(error);
+            }
+        }
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_client_create(NativeOptions* options, IntPtr* client, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_client_destroy(IntPtr client);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern NativeClientInfo* fog_client_get_info(ClientHandle client);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_report(
+            ClientHandle client, byte* scene, ulong instance, FogSample* samples, UIntPtr count, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_leave(ClientHandle client, long character, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_close_stream(ClientHandle client, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_teleport(
+            ClientHandle client, long character, NativePosition* to, uint lifeMs, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_blink(
+            ClientHandle client, long character, float distance, uint lifeMs, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_set_speed(
+            ClientHandle client, long character, float speed, uint lifeMs, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_subscribe(
+            ClientHandle client, NativeMapOptions* options, IntPtr* map, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_unsubscribe(ClientHandle client, IntPtr map);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_map_create(NativeMapOptions* options, IntPtr* map, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_map_create_plain(
+            NativeGeometry* geometry, byte* cells, UIntPtr count, IntPtr* map, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_map_destroy(IntPtr map);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_map_apply(MapHandle map, byte* snapshot, UIntPtr size, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_map_trust(MapHandle map, NativeKey* key, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern NativeMapInfo* fog_map_get_info(MapHandle map);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern float fog_map_explored_at(MapHandle map, float x, float z);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern byte fog_map_is_discovered(MapHandle map, float x, float z);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_map_copy_cells(
+            MapHandle map, CellRect* rect, byte* cells, UIntPtr stride, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern byte fog_map_dirty(MapHandle map, CellRect* rect);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_map_clear_dirty(MapHandle map);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_map_reveal(
+            MapHandle map, float x, float z, float radius, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_map_reveal_all(MapHandle map, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_map_drop_reveals(MapHandle map);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_follow(ClientHandle client, byte* cursor, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_call(
+            ClientHandle client, byte* name, byte* arguments, uint* call, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern NativeEvent* fog_next_event(ClientHandle client);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern int fog_tick(ClientHandle client, long nowMs);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_transport_opened(ClientHandle client, long nowMs);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_transport_closed(ClientHandle client, byte* reason, long nowMs);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern byte fog_transport_wants_input(ClientHandle client);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_transport_receive(ClientHandle client, byte* data, UIntPtr size, long nowMs);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern UIntPtr fog_transport_output(ClientHandle client, byte** data);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern void fog_transport_sent(ClientHandle client, UIntPtr size, long nowMs);
+    }
+}
