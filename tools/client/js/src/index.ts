@@ -1,0 +1,15 @@
+export { FogClient } from "./client.js";
+export type { ClientEvents, ClientInfo, CloseOptions } from "./client.js";
+export { FogError } from "./errors.js";
+export type { ErrorCode } from "./errors.js";
+export type { EndorsedKey, PublicKey } from "./keys.js";
+export type { Award, LedgerOptions } from "./ledger.js";
+export { FogMap } from "./map.js";
+export type { Landmark, MapInfo, MapOptions } from "./map.js";
+export type { ClientOptions, Sweeps, TokenProvider } from "./options.js";
+export type { Rect } from "./plane.js";
+export type { Place, Sample } from "./reports.js";
+export type { Correction, Refused, StreamCounts } from "./stream.js";
+export type { MapName, Subscription, SubscriptionEvents } from "./subscriptions.js";
+export type { Id } from "./values.js";
+export type { WaitOptions } from "./waiting.js";

@@ -1,0 +1,32 @@
+import type { PublicKey } from "./keys.js";
+
+/** Gives a fresh token. If it throws, it is asked again later. */
+export type TokenProvider = () => string | Promise<string>;
+
+/** When the daemon joins two samples into a sweep. */
+export interface Sweeps {
+  maxGapMs: number;
+  maxStep: number;
+  maxSpeed: number;
+}
+
+export const DEFAULT_SWEEPS: Sweeps = { maxGapMs: 15_000, maxStep: 120, maxSpeed: 60 };
+
+export interface ClientOptions {
+  /** `ws://…` or `wss://…`. In Node, also `tcp://HOST:PORT`, `HOST:PORT` or `unix:PATH`. */
+  url: string;
+  /** A JWT, or a function that fetches one and so lets the client renew. The admin socket needs none. */
+  token?: string | TokenProvider;
+  /** Needed for reporting. Give each game server its own name; a player's can be anything. */
+  stream?: string;
+  /** The realm's public keys. With none, the client trusts those that the daemon names. */
+  keys?: readonly PublicKey[];
+  /** The realm to insist on. By default, the first that it meets. */
+  realm?: string;
+  /** How many unacknowledged reports may wait: 1,000,000 by default, or 3,000 for a player. */
+  queueReports?: number;
+  /** Your scenes' limits, if they are below the defaults. `false` refuses reports and never thins. */
+  thinning?: Partial<Sweeps> | false;
+  /** In Node, the PEM certificates to trust for `wss://` in place of the usual ones. */
+  ca?: string;
+}

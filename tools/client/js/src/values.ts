@@ -1,0 +1,71 @@
+// Checks on what callers pass, made at once so that nothing queued can fail to encode later.
+import { FogError } from "./errors.js";
+
+/** A 64-bit id. A `number` is taken only while it is exact, which is below 2⁵³. */
+export type Id = bigint | string | number;
+
+const NAME_BYTES = 128;
+const utf8 = new TextEncoder();
+
+export function byteLength(text: string): number {
+  return utf8.encode(text).length;
+}
+
+function invalid(what: string, value: unknown, wanted: string): FogError {
+  const shown = typeof value === "string" ? JSON.stringify(value.slice(0, 40)) : String(value);
+  return new FogError("invalid", `${what} is ${shown}; it must be ${wanted}`);
+}
+
+function checkId(what: string, id: Id, least: bigint, most: bigint): bigint {
+  const isExact =
+    typeof id === "string"
+      ? /^\d{1,20}$/.test(id)
+      : typeof id === "bigint" || Number.isSafeInteger(id);
+  const value = isExact ? BigInt(id) : -1n;
+  if (value < least || value > most) {
+    throw invalid(what, id, `from ${least} to ${most}, and past 2^53 a bigint or a string`);
+  }
+  return value;
+}
+
+export function checkCharacter(id: Id): bigint {
+  return checkId("character", id, 1n, 0x7fff_ffff_ffff_ffffn);
+}
+
+export function checkInstance(id: Id = 0n): bigint {
+  return checkId("instance", id, 0n, 0xffff_ffff_ffff_ffffn);
+}
+
+export function checkFloat(what: string, value: number): number {
+  if (typeof value !== "number" || !Number.isFinite(Math.fround(value))) {
+    throw invalid(what, value, "a finite number");
+  }
+  return Math.fround(value);
+}
+
+export function checkCount(what: string, value: number, least = 0): number {
+  if (!Number.isInteger(value) || value < least || value > 0xffff_ffff) {
+    throw invalid(what, value, `a whole number from ${least} to 4294967295`);
+  }
+  return value;
+}
+
+export function checkTime(timeMs: number): number {
+  if (typeof timeMs !== "number" || !Number.isSafeInteger(Math.round(timeMs))) {
+    throw invalid("timeMs", timeMs, "a number of milliseconds");
+  }
+  return Math.round(timeMs);
+}
+
+export function checkName(what: string, name: string): string {
+  // A UTF-16 unit takes at most three bytes, so the usual name needs no encoding.
+  if (
+    typeof name !== "string" ||
+    name === "" ||
+    (name.length * 3 > NAME_BYTES && byteLength(name) > NAME_BYTES) ||
+    /\p{Cc}/u.test(name)
+  ) {
+    throw invalid(what, name, `1 to ${NAME_BYTES} bytes of printable text`);
+  }
+  return name;
+}

@@ -1,0 +1,211 @@
+// What needs no daemon.
+import assert from "node:assert/strict";
+import { generateKeyPairSync, sign } from "node:crypto";
+import { test } from "node:test";
+import { deflateSync } from "node:zlib";
+import { create, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import { FogClient, FogMap, type Sample } from "fogd-client";
+import { Allowance } from "../dist/allowance.js";
+import { Backlog } from "../dist/backlog.js";
+import { encodeFrame, FrameReader, join } from "../dist/frames.js";
+import { SignedSnapshotSchema, SnapshotSchema } from "../dist/generated/fog_pb.js";
+import { DEFAULT_SWEEPS } from "../dist/options.js";
+import { checkSample, type QueuedSample, type Report } from "../dist/reports.js";
+import { Thinning, wouldJoin } from "../dist/thinning.js";
+
+/** Whole numbers below `bound`, from the Lehmer generator. */
+function seeded(seed: number): (bound: number) => number {
+  return (bound) => (seed = (seed * 48271) % 0x7fffffff) % bound;
+}
+
+const pair = generateKeyPairSync("ed25519");
+const key = Buffer.from(pair.publicKey.export({ format: "jwk" }).x!, "base64url");
+
+function signed(side: number, fields: MessageInitShape<typeof SnapshotSchema>): Uint8Array {
+  const geometry = { width: side, depth: side, cellSize: 1, cellsX: side, cellsZ: side };
+  const payload = toBinary(SnapshotSchema, {
+    ...create(SnapshotSchema, fields),
+    geometry: create(SnapshotSchema, { geometry }).geometry,
+  });
+  const signature = sign(null, join([Buffer.from("fogd.snapshot.v1\0"), payload]), pair.privateKey);
+  const envelope = create(SignedSnapshotSchema, { payload, signature, keyId: key.subarray(0, 8) });
+  return toBinary(SignedSnapshotSchema, envelope);
+}
+
+const tileOf = (fog: number, size = 256) => deflateSync(new Uint8Array(size).fill(fog));
+
+test("a map shows the minimum of its planes, and a new epoch replaces it", () => {
+  const map = new FogMap({ keys: [key] });
+  const walked = { tiles: [0], cells: tileOf(100) };
+  map.apply(signed(20, { walked, given: { tiles: [0], cells: tileOf(200), clearRuns: [3, 1] } }));
+  assert.deepEqual([...map.copyCells({ x: 15, z: 15, width: 2, depth: 2 })], [100, 255, 255, 0]);
+  assert.equal(map.info?.walkedCoverage, 256 * 155);
+  assert.equal(map.info.coverage, 256 * 155 + 16 * 255);
+  assert.throws(() => map.copyCells({ x: 19, z: 0, width: 2, depth: 1 }), { code: "invalid" });
+
+  map.apply(signed(8192, { epoch: 1n, given: { clearRuns: [0, 512 * 512] } }));
+  assert.deepEqual([map.info.exploredFraction, map.info.walkedCoverage], [1, 0]);
+  assert.deepEqual(map.dirty, { x: 0, z: 0, width: 8192, depth: 8192 });
+
+  map.apply(signed(20, { epoch: 2n, xp: 200n, timeMs: 9n }));
+  assert.throws(() => map.apply(signed(20, { epoch: 2n, xp: 100n, timeMs: 8n })), {
+    code: "stale",
+  });
+});
+
+test("a group's map shows for as long as the character's lists it", () => {
+  const map = new FogMap({ keys: [key], character: 1, instance: 5 });
+  const own = { character: 1n, groups: [9n], landmarks: [{ id: "well", isFound: true }] };
+  const landmarks = [{ id: "well" }, { id: "mill" }];
+  const group = signed(20, { group: 9n, revision: 7n, walked: { clearRuns: [1, 1] }, landmarks });
+  const row = () => [...map.copyCells({ x: 15, z: 0, width: 2, depth: 1 })];
+  assert.throws(() => map.apply(group), { code: "forbidden" });
+  assert.throws(() => map.apply(signed(20, { ...own, instance: 6n })), { code: "forbidden" });
+
+  map.apply(signed(20, { ...own, walked: { tiles: [0], cells: tileOf(100) } }));
+  map.apply(group);
+  assert.deepEqual(row(), [100, 0]);
+  assert.deepEqual(
+    map.landmarks.map(({ isFound }) => isFound),
+    [true, false],
+  );
+  const update = { group: 9n, isUpdate: true, baseRevision: 7n, revision: 8n };
+  map.apply(signed(20, { ...update, walked: { tiles: [0], cells: tileOf(50) } }));
+  assert.deepEqual(row(), [50, 0]);
+  assert.throws(() => map.apply(group), { code: "stale" });
+
+  map.clearDirty();
+  map.apply(signed(20, { character: 1n, isUpdate: true, timeMs: 1n }));
+  assert.deepEqual([row(), map.info?.coverage, map.dirty?.width], [[100, 255], 256 * 155, 20]);
+  assert.throws(() => map.apply(signed(20, own)), { code: "stale" });
+});
+
+test("a signed snapshot with a malformed plane changes nothing", () => {
+  const map = new FogMap({ keys: [key] });
+  for (const given of [
+    { tiles: [0], cells: tileOf(0, 255) },
+    { tiles: [0], cells: tileOf(0, 257) },
+    { tiles: [0], cells: tileOf(0, 1e6) },
+    { tiles: [0] },
+    { cells: tileOf(0) },
+    { tiles: [4], cells: tileOf(0) },
+    { tiles: [1, 1], cells: tileOf(0, 512) },
+    { clearRuns: [0] },
+    { clearRuns: [3, 2] },
+  ]) {
+    assert.throws(() => map.apply(signed(20, { given })), { code: "invalid" });
+  }
+  assert.equal(map.info, undefined);
+});
+
+test("frames survive being cut anywhere, and another protocol is named at once", () => {
+  const random = seeded(1);
+  const frames = Array.from({ length: 300 }, () =>
+    encodeFrame(
+      random(5)
+        ? { case: "renew", value: { token: "x".repeat(random(300)) } }
+        : { case: undefined },
+    ),
+  );
+  const bytes = join(frames);
+  const reader = new FrameReader();
+  const read = [];
+  for (let at = 0; at < bytes.length;) {
+    read.push(...reader.read(bytes.subarray(at, (at += random(random(2) ? 4 : 900)))));
+  }
+  assert.deepEqual(
+    read,
+    frames.map((frame) => frame.subarray(4)),
+  );
+  assert.throws(() => [...reader.read(Buffer.from("HTTP/1.1"))], /is this fogd's address/);
+});
+
+test("thinning keeps commands, flags, the ends of runs, sent reports and sweeps", () => {
+  for (let seed = 1; seed <= 20; seed++) {
+    const random = seeded(seed);
+    const all = Array.from({ length: 3000 }, (_, i): Report => {
+      const character = BigInt(1 + random(3));
+      const [teleported, blind] = [random(99) === 0, random(99) === 0];
+      const sample = { character, scene: "a", x: i, z: 0, timeMs: 500 * i, teleported, blind };
+      return random(99) === 0
+        ? { ordinal: i, character, action: { case: "leave", value: {} } }
+        : { ...checkSample(sample), ordinal: i };
+    });
+    const left = [...all];
+    assert.ok(new Thinning(DEFAULT_SWEEPS).run(left, 100, 1500) >= 1500);
+    assert.deepEqual(left.slice(0, 100), all.slice(0, 100));
+
+    for (const character of [1n, 2n, 3n]) {
+      const own = all.filter((report) => report.character === character);
+      const isPlain = (report?: Report) => report && !report.action && report.flags === 0;
+      let kept = own[0]!;
+      own.forEach((report, i) => {
+        if (!left.includes(report)) {
+          assert.ok(isPlain(report) && isPlain(own[i + 1]) && !own[i - 1]!.action);
+          return;
+        }
+        if (i > 0 && kept !== own[i - 1]) {
+          assert.ok(wouldJoin(DEFAULT_SWEEPS, kept as QueuedSample, report as QueuedSample));
+        }
+        kept = report;
+      });
+    }
+  }
+});
+
+test("a full queue breaks sweeps before it refuses, and never drops a command", () => {
+  const backlog = new Backlog(new Thinning(DEFAULT_SWEEPS));
+  for (let i = 0; i < 1000; i++) {
+    backlog.push(checkSample({ character: 1, scene: "a", x: 100 * i, z: 0, timeMs: 9000 * i }), 10);
+  }
+  const leave: Report = { ordinal: 0, character: 2n, action: { case: "leave", value: {} } };
+  for (let i = 0; i < 8; i++) {
+    backlog.push(leave, 10);
+  }
+  assert.throws(() => backlog.push(leave, 10), { code: "over_limit" });
+  assert.deepEqual([backlog.count, backlog.thinned], [10, 998]);
+});
+
+test("a player's allowance holds however the network bunches its messages", () => {
+  const random = seeded(3);
+  const allowance = new Allowance(0);
+  const inFlight: number[] = [];
+  let [daemonLevel, arrived] = [4096, 0];
+  for (let nowMs = 0, stalledUntilMs = 0; nowMs < 3_600_000; nowMs += 100) {
+    const cost = 1 + random(400);
+    if (allowance.waitMs(cost, nowMs) === 0) {
+      allowance.spent += cost;
+      inFlight.push(cost);
+    }
+    daemonLevel = Math.min(4096, daemonLevel + 20);
+    if (nowMs >= stalledUntilMs) {
+      const charge = inFlight.splice(0).reduce((sum, each) => sum + each, 0);
+      assert.ok((daemonLevel -= charge) >= 0);
+      allowance.confirm((arrived += charge), nowMs);
+      stalledUntilMs = random(300) === 0 ? nowMs + random(40_000) : 0;
+    }
+  }
+  assert.ok(arrived > 150 * 3600);
+});
+
+test("bad input is refused at once, by name", () => {
+  const good = { character: 1, scene: "a", x: 0, z: 0 };
+  const bad = {
+    character: [0, -1, 2 ** 53, 1.5, "", "0x10", 2n ** 63n, undefined],
+    instance: [-1, 2n ** 64n],
+    scene: ["", "é".repeat(65), "a\n", 5],
+    x: [NaN, 1e39, "1", undefined],
+    timeMs: [Infinity, 5n],
+  };
+  for (const [field, values] of Object.entries(bad)) {
+    for (const value of values) {
+      const sample = { ...good, [field]: value } as Sample;
+      assert.throws(() => checkSample(sample), { message: new RegExp(`^${field} is`) });
+    }
+  }
+  for (const url of ["", "localhost", "http://localhost:1", "unix:"]) {
+    assert.throws(() => new FogClient({ url }), /is not an address/);
+  }
+  assert.throws(() => new FogMap({ keys: [] }), /needs keys/);
+  assert.throws(() => new FogMap({ keys: ["abc"] }), /64 hex digits/);
+});

@@ -1,0 +1,151 @@
+// A real fogd for one test, with a login service that mints its tokens with jose.
+import assert from "node:assert/strict";
+import { execFile, spawn, type ChildProcess } from "node:child_process";
+import { generateKeyPairSync, randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { FogClient, type ClientOptions, type Id } from "fogd-client";
+import { SignJWT } from "jose";
+
+export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
+export const run = promisify(execFile);
+const BUILD = process.env.FOG_BUILD ?? join(PACKAGE, "../../../build");
+
+// "odd" has cells that float32 cannot hold exactly, and partial tiles on both edges.
+const CONFIG = `
+[token_key login]
+jwk_file = login.jwk
+[token_key shop]
+secret_file = shop.secret
+[scene demo]
+min_x = -1000
+min_z = -1000
+width = 2000
+depth = 2000
+[scene odd]
+min_x = -100.1
+min_z = -70.3
+width = 333
+depth = 217
+cell_size = 0.7
+award_area = 2
+[server]
+realm = test
+`;
+
+export async function until(condition: () => unknown): Promise<void> {
+  for (const endMs = Date.now() + 30_000; !(await condition()); await pause(5)) {
+    assert.ok(Date.now() < endMs, `still waiting for ${String(condition)}`);
+  }
+}
+
+/** Reports `count` samples a second apart, on a winding path. */
+export function walk(client: FogClient, character: Id, scene: string, count: number, from = 0) {
+  for (let i = from; i < from + count; i++) {
+    const [x, z] = [60 + 150 * Math.sin(i / 31), 40 + 100 * Math.sin(i / 47)];
+    client.report({ character, scene, x, z, timeMs: 1e12 + 1000 * i });
+  }
+}
+
+export class Daemon {
+  readonly folder = mkdtempSync(join(tmpdir(), "fog-js-"));
+  readonly data = join(this.folder, "data");
+  readonly cleanups: (() => unknown)[] = [];
+  listen = "127.0.0.1:0";
+  http = "127.0.0.1:0";
+  key = "";
+  log = "";
+  readonly #login = generateKeyPairSync("ed25519");
+  readonly #secret = randomBytes(32).toString("hex");
+  #process?: ChildProcess;
+
+  constructor() {
+    this.write("login.jwk", JSON.stringify(this.#login.publicKey.export({ format: "jwk" })));
+    this.write("shop.secret", `${this.#secret}\n`);
+  }
+
+  write(name: string, contents: string): string {
+    writeFileSync(join(this.folder, name), contents);
+    return join(this.folder, name);
+  }
+
+  /** Takes the same ports and data as last time. `settings` are added to `[server]`. */
+  async start(settings = ""): Promise<void> {
+    const config = this.write("fogd.ini", CONFIG + settings);
+    const where = ["--data", this.data, "--listen", this.listen, "--http", this.http];
+    const child = (this.#process = spawn(join(BUILD, "fogd"), ["--config", config, ...where]));
+    this.log = "";
+    child.stderr.on("data", (text) => (this.log += String(text)));
+    await until(() => child.exitCode !== null || /ready on .*\n/.test(this.log));
+    assert.equal(child.exitCode, null, this.log);
+    const status = JSON.parse(await this.ctl("status", "--json")) as Record<string, string>;
+    [this.listen, this.http, this.key] = [status.listen!, status.http!, status.public_key!];
+  }
+
+  async kill(): Promise<void> {
+    if (this.#process?.kill("SIGKILL")) {
+      await once(this.#process, "exit");
+    }
+  }
+
+  async ctl(...words: string[]): Promise<string> {
+    return (await run(join(BUILD, "fogctl"), ["--data", this.data, ...words])).stdout;
+  }
+
+  async raw(character: Id, scene: string): Promise<Uint8Array> {
+    const file = join(this.folder, `${character}-${scene}.raw`);
+    await this.ctl("export", String(character), "--scene", scene, "--format", "raw", "-o", file);
+    return new Uint8Array(readFileSync(file));
+  }
+
+  token(claims: object, { alg = "EdDSA", lifeMs = 600_000 } = {}): Promise<string> {
+    const times = { iat: Date.now() / 1000, exp: (Date.now() + lifeMs) / 1000 };
+    return new SignJWT({ aud: "test", sub: "tester", ...times, ...claims })
+      .setProtectedHeader({ alg })
+      .sign(alg === "HS256" ? Buffer.from(this.#secret) : this.#login.privateKey);
+  }
+
+  playerToken(character: Id, speed = 10): Promise<string> {
+    const report = { scene: "demo", x: 0, z: 0, speed };
+    return this.token({ role: "player", sub: String(character), character, report });
+  }
+
+  /** A source, unless the options say otherwise. */
+  client(options: Partial<ClientOptions> = {}): FogClient {
+    const token = () => this.token({ role: "source" });
+    const usual = { url: `tcp://${this.listen}`, token, stream: "zone", keys: [this.key] };
+    const client = new FogClient({ ...usual, ...options });
+    this.cleanups.push(() => client.close({ timeoutMs: 0 }).catch(() => undefined));
+    return client;
+  }
+
+  admin(): FogClient {
+    return this.client({ url: `unix:${this.data}/admin.sock`, token: "", stream: undefined });
+  }
+}
+
+export function daemonTest(name: string, body: (daemon: Daemon) => Promise<void>): void {
+  test(name, { timeout: 120_000 }, async (context) => {
+    const daemon = new Daemon();
+    context.after(async () => {
+      await Promise.all(daemon.cleanups.map((cleanup) => cleanup()));
+      await daemon.kill();
+      rmSync(daemon.folder, { recursive: true });
+    });
+    await daemon.start();
+    await body(daemon);
+    assert.doesNotMatch(daemon.log, /Sanitizer|runtime error/);
+  });
+}
+
+export function collect<T>(listen: (listener: (event: T) => void) => unknown): T[] {
+  const events: T[] = [];
+  listen((event) => events.push(event));
+  return events;
+}
