@@ -103,7 +103,7 @@ static void take_turn(uv_prepare_t *prepare)
         }
         phase_advance(daemon);
     }
-    doors_retry(&daemon->doors);
+    doors_turn(&daemon->doors);
     if (waits_for_time(daemon) && !uv_is_active((uv_handle_t *)&daemon->soon)) {
         uv_timer_start(&daemon->soon, tick_engine, SOON_MS, 0);
     }

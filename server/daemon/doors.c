@@ -142,12 +142,12 @@ enum fog_status doors_open(struct doors *doors, uv_loop_t *loop, struct service_
     return listener_start(&doors->admin, loop, &doors->gate, descriptor, error);
 }
 
-void doors_retry(struct doors *doors)
+void doors_turn(struct doors *doors)
 {
     listener_retry(&doors->admin);
     listener_retry(&doors->tcp);
-    http_retry(&doors->http.server);
-    http_retry(&doors->https.server);
+    http_turn(&doors->http.server);
+    http_turn(&doors->https.server);
 }
 
 void doors_tick(struct doors *doors)

@@ -26,7 +26,7 @@ FOG_MUST_USE enum fog_status doors_open(struct doors *doors, uv_loop_t *loop,
 void doors_set_limits(struct doors *doors, const struct server_config *config);
 
 /* Lets in those who waited for room. Call it once a turn of the loop. */
-void doors_retry(struct doors *doors);
+void doors_turn(struct doors *doors);
 
 void doors_tick(struct doors *doors);
 void doors_close(struct doors *doors);

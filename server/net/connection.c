@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "net/address.h"
+#include "net/socket.h"
 
 enum {
     WRITE_BYTES = 16 << 10
@@ -139,14 +140,15 @@ static enum fog_status admit(struct connection *connection, struct fog_error *er
 {
     struct visitor *visitor = &connection->visitor;
     char address[SESSION_ADDRESS_SIZE];
+    uv_os_fd_t descriptor = -1;
+    uv_fileno(&connection->handle, &descriptor);
     if (visitor->is_local) {
-        uv_os_fd_t descriptor = -1;
         struct ucred peer = {.uid = (uid_t)-1};
-        uv_fileno(&connection->handle, &descriptor);
         getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
         snprintf(address, sizeof address, "uid:%u", peer.uid);
         return gate_admit(visitor, address, error);
     }
+    socket_tune(descriptor);
     struct sockaddr_storage peer = {0};
     uv_tcp_getpeername(&connection->tcp, (struct sockaddr *)&peer, &(int){sizeof peer});
     address_format(&peer, address, sizeof address);
@@ -181,7 +183,6 @@ bool connection_accept(struct gate *gate, uv_stream_t *listener)
         uv_pipe_init(listener->loop, &connection->pipe, 0);
     } else {
         uv_tcp_init(listener->loop, &connection->tcp);
-        uv_tcp_nodelay(&connection->tcp, 1);
     }
     connection->handle.data = connection;
     if (uv_accept(listener, &connection->stream) != 0) {

@@ -11,10 +11,8 @@
 #include "net/http_exchange.h"
 #include "net/websocket.h"
 
-/* Adopting a connection runs its TLS handshake, so the peers get a turn after every few. */
 enum {
-    ACCEPTS_PER_TURN = 16,
-    ACCEPTING_NS_PER_TURN = 3 * 1000 * 1000,
+    ACCEPTS_PER_TURN = 16
 };
 
 static int on_request(struct lws *wsi, bool offers_upgrade)
@@ -74,8 +72,9 @@ static void on_connection(uv_poll_t *listener, int code, int events)
 {
     (void)code, (void)events;
     struct http_server *server = CONTAINER_OF(listener, struct http_server, listener);
-    const uint64_t end_ns = uv_hrtime() + ACCEPTING_NS_PER_TURN;
-    for (int left = ACCEPTS_PER_TURN; accept_one(server) && --left > 0 && uv_hrtime() < end_ns;) {
+    /* Newcomers are better off in the backlog, where their deadline has not begun. */
+    for (int left = ACCEPTS_PER_TURN;
+         accept_one(server) && --left > 0 && !tls_is_behind(&server->tls);) {
     }
 }
 
@@ -124,9 +123,8 @@ enum fog_status http_start(struct http_server *server, uv_loop_t *loop, int desc
         return error_fail(error, FOG_IO, "cannot listen for HTTP: %s", uv_strerror(code));
     }
     if (server->tls.certificate != NULL) {
-        /* A connection then comes with its ClientHello, so pacing accepts paces handshakes. */
+        /* A connection then comes with its ClientHello, and a silent one takes no place yet. */
         setsockopt(descriptor, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){1}, sizeof(int));
-        server->tls.loop = loop;
     }
     server->descriptor = descriptor;
     server->is_listening = true;
@@ -134,8 +132,9 @@ enum fog_status http_start(struct http_server *server, uv_loop_t *loop, int desc
     return create_context(server, loop, error);
 }
 
-void http_retry(struct http_server *server)
+void http_turn(struct http_server *server)
 {
+    tls_begin_turn(&server->tls);
     if (server->is_listening && server->waits_for_room &&
         lobby_has_room(server->lobby, uv_now(server->listener.loop))) {
         server->waits_for_room = false;

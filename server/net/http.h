@@ -52,8 +52,8 @@ struct http_server {
 FOG_MUST_USE enum fog_status http_start(struct http_server *server, uv_loop_t *loop, int descriptor,
                                         struct fog_error *error);
 
-/* Accepts again if the lobby was full and now has room. */
-void http_retry(struct http_server *server);
+/* Goes on with what waited for time, or for room in the lobby. Call it once a turn of the loop. */
+void http_turn(struct http_server *server);
 
 /* Enforces the deadline. Call it about once a second. */
 void http_tick(struct http_server *server);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -76,6 +77,13 @@ int socket_listen_unix(const char *path, struct fog_error *error)
     text_copy(address.sun_path, sizeof address.sun_path, path);
     unlink(path);
     return listen_at((const struct sockaddr *)&address, sizeof address, path, error);
+}
+
+void socket_tune(int descriptor)
+{
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    /* Or the kernel queues megabytes for a slow reader, where updates can no longer be merged. */
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){128 << 10}, sizeof(int));
 }
 
 struct sockaddr_storage socket_address(int descriptor)

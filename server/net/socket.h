@@ -17,6 +17,9 @@ int socket_listen_tcp(const char *text, struct fog_error *error);
 /* For this user alone. It replaces whatever is at the path, so hold the data folder's lock. */
 int socket_listen_unix(const char *path, struct fog_error *error);
 
+/* Readies an accepted TCP connection for small, timely messages. */
+void socket_tune(int descriptor);
+
 /* Where a TCP socket listens, and the same as HOST:PORT. */
 struct sockaddr_storage socket_address(int descriptor);
 void socket_describe(int descriptor, char *text, size_t size);

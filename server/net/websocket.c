@@ -1,11 +1,11 @@
 #include "net/websocket.h"
 
-#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "net/address.h"
+#include "net/socket.h"
 
 enum {
     /* With its header, one TLS record. It is also the most that libwebsockets holds back. */
@@ -209,7 +209,7 @@ void websocket_adopt(struct http_server *server, int descriptor,
         .close_status = LWS_CLOSE_STATUS_NORMAL,
     };
     address_format(address, websocket->address, sizeof websocket->address);
-    setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    socket_tune(descriptor);
     struct fog_error error;
     if (lobby_enter(server->lobby, &websocket->visitor.stranger, address,
                     uv_now(server->listener.loop), &error) != FOG_OK) {
