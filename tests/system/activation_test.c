@@ -9,6 +9,7 @@
 #include "support/http.h"
 #include "support/peer.h"
 #include "support/test.h"
+#include "support/tunnel.h"
 
 /* Clear of the numbers that they are passed as. */
 enum {
@@ -37,8 +38,8 @@ static struct passed listen_tcp(void)
     return passed;
 }
 
-/* `names` may be NULL, and `second` -1. */
-static struct program activate(const char *names, int first, int second)
+/* `config` and `names` may be NULL, and `second` -1. */
+static struct program activate_with(const char *config, const char *names, int first, int second)
 {
     const char *script = test_format(
         "LISTEN_PID=$$ LISTEN_FDS=%d %s%s exec \"${FOG_BUILD:-build/sanitized}/fogd\" \"$@\" "
@@ -46,8 +47,14 @@ static struct program activate(const char *names, int first, int second)
         second < 0 ? 1 : 2, names ? "LISTEN_FDNAMES=" : "", names ? names : "", SD_LISTEN_FDS_START,
         first, second < 0 ? "" : test_format("%d<&%d", SD_LISTEN_FDS_START + 1, second));
     return program_start(ARGUMENTS("/bin/bash", "-c", script, "bash", "--data", test_path("data"),
-                                   "--listen", "127.0.0.1:0", "--http", "off"),
+                                   "--listen", "127.0.0.1:0", "--http", "off",
+                                   config ? "--config" : NULL, config),
                          NULL);
+}
+
+static struct program activate(const char *names, int first, int second)
+{
+    return activate_with(NULL, names, first, second);
 }
 
 /* The first request comes before the daemon is up, and the socket holds it. */
@@ -92,6 +99,20 @@ START_TEST(a_socket_that_is_not_passed_comes_from_the_config)
 }
 END_TEST
 
+START_TEST(a_socket_named_https_speaks_tls)
+{
+    const struct passed https = listen_tcp();
+    tunnel_make_certificate("site", "ec", 30);
+    const char *config = test_write("tls.ini", ALL_DOORS "[scene land]\nwidth = 9\ndepth = 9\n");
+    struct test_daemon daemon = {.program = activate_with(config, "https", https.descriptor, -1),
+                                 .admin_socket = test_path("data/admin.sock")};
+    WAIT_UNTIL(strstr(test_read(daemon.program.err_path), "is ready") != NULL);
+    ck_assert_str_eq(tunnel_address(&daemon, DOOR_HTTPS), https.address);
+    peer_ping(tunnel_open(&daemon, DOOR_HTTPS, peer_token(&daemon, "source", NULL), NULL)->peer);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 static void check_refused(struct program program, const char *cause)
 {
     const struct outcome outcome = program_finish(program);
@@ -105,6 +126,7 @@ START_TEST(a_socket_that_fits_nowhere_is_named)
     const int b = listen_tcp().descriptor;
     check_refused(activate("htpp", a, -1), "\"htpp\" has an unknown name");
     check_refused(activate("http:http", a, b), "\"http\" is one too many");
+    check_refused(activate("https", a, -1), "https needs a certificate");
     check_refused(activate("http", a, b), "LISTEN_FDNAMES");
     check_refused(activate("protocol", keep(socket_listen_unix(test_path("unix"), NULL)), -1),
                   "not a listening TCP socket");
@@ -115,4 +137,5 @@ END_TEST
 
 TEST_MAIN(names_decide_and_the_same_sockets_serve_each_restart,
           unnamed_sockets_fill_what_is_left_in_order,
-          a_socket_that_is_not_passed_comes_from_the_config, a_socket_that_fits_nowhere_is_named)
+          a_socket_that_is_not_passed_comes_from_the_config, a_socket_named_https_speaks_tls,
+          a_socket_that_fits_nowhere_is_named)
