@@ -135,3 +135,13 @@ groups:
           action: >-
             For not_found, add the scene to the config and run `fogctl reload`. For forbidden, widen
             the token's scenes. Otherwise read the refusals that the game server is sent.
+
+      - alert: FogdCertificateExpiring
+        expr: (fogd_tls_certificate_expiry_timestamp_seconds > 0) - time() < 14 * 86400
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The TLS certificate of fogd {{ $labels.instance }} has under 14 days left
+          action: >-
+            Renew it and run `fogctl reload`. If it was renewed, check that the renewal copies both
+            files to where the config names them, and reloads.

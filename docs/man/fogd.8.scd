@@ -29,8 +29,8 @@ Options override the config. Port 0 takes a free one.
 	Stop in good order.
 
 *SIGHUP*
-	Read the config again. A bad one is refused and the old one stays.
-	*fogctl reload* does the same, and reports the outcome.
+	Read the config and the TLS certificate again. If either is bad, the old
+	ones stay. *fogctl reload* does the same, and reports the outcome.
 
 # SYSTEMD
 
@@ -38,10 +38,10 @@ Options override the config. Port 0 takes a free one.
 	Runs fogd as the user *fogd*, in a sandbox, and restarts it if it dies or
 	stops answering the watchdog.
 
-*fogd.socket*, *fogd-http.socket*
+*fogd.socket*, *fogd-http.socket*, *fogd-https.socket*
 	Optional. systemd then holds the ports, so connections wait during a
-	restart. Sockets named *protocol* and *http* take the place of *--listen*
-	and *--http*.
+	restart. Sockets named *protocol*, *http* and *https* take the place of
+	*--listen*, *--http* and *--https*.
 
 *fogd-backup.timer*
 	Backs up daily, and keeps the newest seven.

@@ -54,6 +54,8 @@ the_example_config_passes_with_and_without_its_comments() {
     expect_in 'the check' "$("$build/fogd" --config deploy/fogd.ini --check)" 'scene demo'
     sed 's/^;//' deploy/fogd.ini >"$work/all.ini"
     printf '%040d\n' 7 >"$work/login.secret"
+    openssl req -x509 -newkey ed25519 -nodes -subj /CN=localhost -keyout "$work/privkey.pem" \
+        -out "$work/fullchain.pem" 2>/dev/null
     expect_in 'the check' "$("$build/fogd" --config "$work/all.ini" --check)" 'scene Old Town'
 }
 
