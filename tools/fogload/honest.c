@@ -63,6 +63,11 @@ static void see_event(struct player *player, const struct fog_event *event, doub
         player->caught += event->status == FOG_TOO_FAR;
         tally_blame(player->stage->tally, event->status, event->message);
     }
+    /* At top speed it could never make up the distance, so it must give way as a game would. */
+    if (event->position != NULL) {
+        walk_place(player->walk, player->walker,
+                   (struct walk_position){event->position->x, event->position->z});
+    }
 }
 
 const struct conduct honest_conduct = {step, see_event, see_acknowledgements};

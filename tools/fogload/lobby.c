@@ -13,6 +13,9 @@ enum {
     MOST_JOINING = 1000,
 };
 
+/* Time lost beyond this is not made up, or slow handshakes would bring on more of them at once. */
+static const double longest_rush_seconds = 0.04;
+
 /* No update comes for a last sample that changed nothing, so only silence can end that wait. */
 static const double last_update_seconds = 1;
 
@@ -77,7 +80,7 @@ enum fog_status lobby_open(struct lobby *lobby, struct stage *stage, struct fog_
     for (struct player *player = lobby->players; player < lobby->players + count; player++) {
         player->listed_earlier = player->listed;
     }
-    lobby->opened_at = network_now();
+    lobby->opened_at = lobby->admits_at = network_now();
     return FOG_OK;
 }
 
@@ -99,10 +102,11 @@ bool lobby_admit(struct lobby *lobby, double now)
     if (lobby->count == 0) {
         return true;
     }
-    const double due = (now - lobby->opened_at) * lobby->stage->settings->joins_per_second;
-    while (lobby->admitted < lobby->count && (double)lobby->admitted <= due &&
+    lobby->admits_at = fmax(lobby->admits_at, now - longest_rush_seconds);
+    while (lobby->admitted < lobby->count && lobby->admits_at <= now &&
            lobby->admitted < lobby->settled + MOST_JOINING) {
         player_join(&lobby->players[lobby->admitted++]);
+        lobby->admits_at += 1 / lobby->stage->settings->joins_per_second;
     }
     for (; lobby->settled < lobby->admitted; lobby->settled++) {
         struct player *player = &lobby->players[lobby->settled];

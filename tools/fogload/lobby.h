@@ -13,6 +13,7 @@ struct lobby {
     size_t admitted;
     size_t settled; /* Everyone before this one has joined, or failed to. */
     double opened_at;
+    double admits_at;
 };
 
 /* Mints the tokens. Whether or not it succeeds, close it before the network, and free it after. */
