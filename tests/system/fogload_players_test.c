@@ -104,9 +104,9 @@ START_TEST(a_url_needs_an_admin_token_and_a_trusted_certificate_with_its_name)
     const char *cases[][4] = {
         {by_name, "admin", test_path("cert.pem"), ""},
         {by_name, "source", test_path("cert.pem"), "cannot mint the players' tokens"},
-        {by_name, "admin", NULL, "cannot connect to wss://localhost"},
+        {by_name, "admin", NULL, "certificate is refused (self-signed"},
         {by_name, "admin", test_path("absent.pem"), "absent.pem"},
-        {test_format("wss://%s", https), "admin", test_path("cert.pem"), "cannot connect to"},
+        {test_format("wss://%s", https), "admin", test_path("cert.pem"), "address mismatch"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *token = FOGCTL(&daemon, "token", "--role", cases[i][1]).out;

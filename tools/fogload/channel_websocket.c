@@ -1,4 +1,6 @@
 #include <libwebsockets.h>
+#include <openssl/x509.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -14,6 +16,7 @@ struct websocket_channel {
     struct channel channel;
     struct lws *wsi; /* NULL once libwebsockets has let go of it. */
     bool is_open;
+    int certificate_fault; /* OpenSSL's code, which libwebsockets leaves out of its message. */
     struct fog_error *opening_error; /* Only while it is being opened. */
     struct buffer unsent;
 };
@@ -37,6 +40,13 @@ static void lose(struct websocket_channel *socket, struct lws *wsi, const char *
 {
     lws_set_opaque_user_data(wsi, NULL);
     socket->wsi = NULL;
+    char distrust[256];
+    if (socket->certificate_fault != X509_V_OK) {
+        snprintf(distrust, sizeof distrust,
+                 "its certificate is refused (%s); check the host's name and --ca-file",
+                 X509_verify_cert_error_string(socket->certificate_fault));
+        cause = distrust;
+    }
     if (socket->opening_error != NULL) {
         error_set(socket->opening_error, FOG_UNAVAILABLE, "%s", cause);
     } else {
@@ -47,7 +57,6 @@ static void lose(struct websocket_channel *socket, struct lws *wsi, const char *
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                     size_t size)
 {
-    (void)user;
     struct websocket_channel *socket = wsi == NULL ? NULL : lws_get_opaque_user_data(wsi);
     if (socket == NULL) {
         const bool is_abandoned =
@@ -55,6 +64,9 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         return is_abandoned ? -1 : 0;
     }
     switch (reason) {
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        socket->certificate_fault = X509_STORE_CTX_get_error(user);
+        return 0; /* OpenSSL's verdict stands. */
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         socket->is_open = true;
         line_opened(socket->channel.line);
