@@ -32,10 +32,15 @@ struct decoding {
 /*
  * Left alone, protobuf-c spends 79 bytes on each byte of a hostile message. A frame of real awards
  * takes about 5, and the only larger messages are snapshots, whose tile numbers take 2.
+ * A snapshot's landmarks take about 150 bytes each, however short they are, so they get more.
  */
-static size_t budget_bytes(size_t input_bytes)
+static size_t budget_bytes(const ProtobufCMessageDescriptor *descriptor, size_t input_bytes)
 {
-    return ALLOWANCE_BYTES + 5 * MIN_OF(input_bytes, (size_t)LIMIT_FRAME_BYTES) + 3 * input_bytes;
+    const size_t landmark_bytes = descriptor == &fog__snapshot__descriptor
+                                      ? 24 * MIN_OF(input_bytes, (size_t)LIMIT_FRAME_BYTES)
+                                      : 0;
+    return ALLOWANCE_BYTES + landmark_bytes + 5 * MIN_OF(input_bytes, (size_t)LIMIT_FRAME_BYTES) +
+           3 * input_bytes;
 }
 
 static bool add_chunk(struct decoding *decoding, size_t needed_bytes)
@@ -89,7 +94,7 @@ void *message_decode(struct arena *arena, const ProtobufCMessageDescriptor *desc
     struct decoding decoding = {
         .arena = arena,
         .first_chunk_bytes = input.size + HEADROOM_BYTES,
-        .budget_bytes = budget_bytes(input.size),
+        .budget_bytes = budget_bytes(descriptor, input.size),
     };
     ProtobufCAllocator allocator = {allocate, keep, &decoding};
     void *message = protobuf_c_message_unpack(descriptor, &allocator, input.size, input.data);
