@@ -1,7 +1,9 @@
 #include "wire/snapshot.h"
 
 #include <assert.h>
+#include <math.h>
 #include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "wire/message.h"
@@ -18,7 +20,7 @@ static_assert(SMALL_BYTES <= PLANE_STORED_MAX_TILES * TILE_CELLS, "small planes 
 
 bool snapshot_is_small(const struct snapshot *snapshot)
 {
-    size_t size = 0;
+    size_t size = snapshot->landmarks.count * sizeof(struct snapshot_landmark);
     for (size_t i = 0; i < PLANE_COUNT; i++) {
         const struct tiles *tiles = &snapshot->planes[i];
         size += tiles->cells.size + tiles->clear_runs.count * sizeof(uint32_t);
@@ -35,6 +37,63 @@ static enum fog_status check_size(size_t size, struct fog_error *error)
                           (unsigned long)size, LIMIT_SNAPSHOT_BYTES >> 20);
     }
     return FOG_OK;
+}
+
+static enum fog_status check_counts(int64_t character, int64_t group, size_t groups, size_t perks,
+                                    size_t landmarks, struct fog_error *error)
+{
+    if (MIN_OF(character, group) != 0 || MAX_OF(character, group) == 0) {
+        return error_fail(error, FOG_INVALID,
+                          "a snapshot must be of one character or one group, with a positive id");
+    }
+    if (groups > LIMIT_GROUPS || perks > SNAPSHOT_MAX_PERKS || landmarks > SNAPSHOT_MAX_LANDMARKS) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "the snapshot has %lu groups, %lu perks and %lu landmarks; the limits "
+                          "are %d, %d and %d",
+                          (unsigned long)groups, (unsigned long)perks, (unsigned long)landmarks,
+                          LIMIT_GROUPS, SNAPSHOT_MAX_PERKS, SNAPSHOT_MAX_LANDMARKS);
+    }
+    return FOG_OK;
+}
+
+/* Encodes the message with the snapshot's perks and landmarks added. */
+static void append_with_lists(const struct snapshot *snapshot, Fog__Snapshot message,
+                              struct buffer *out)
+{
+    Fog__Perk perks[SNAPSHOT_MAX_PERKS];
+    Fog__Perk *perk_list[SNAPSHOT_MAX_PERKS];
+    message.perks = perk_list;
+    message.n_perks = snapshot->perks.count;
+    for (size_t i = 0; i < message.n_perks; i++) {
+        fog__perk__init(&perks[i]);
+        perks[i].name = snapshot->perks.items[i].name;
+        perks[i].value = snapshot->perks.items[i].value;
+        perk_list[i] = &perks[i];
+    }
+    message.n_landmarks = snapshot->landmarks.count;
+    Fog__Landmark *landmarks = calloc(message.n_landmarks + 1, sizeof *landmarks);
+    message.landmarks = calloc(message.n_landmarks + 1, sizeof(Fog__Landmark *));
+    if (landmarks == NULL || message.landmarks == NULL) {
+        out->failed = true;
+    } else {
+        for (size_t i = 0; i < message.n_landmarks; i++) {
+            struct snapshot_landmark *from = &snapshot->landmarks.items[i];
+            landmarks[i] =
+                (Fog__Landmark){.base = PROTOBUF_C_MESSAGE_INIT(&fog__landmark__descriptor),
+                                .id = from->id,
+                                .name = from->name,
+                                .kind = from->kind,
+                                .x = from->x,
+                                .y = from->y,
+                                .z = from->z,
+                                .is_region = from->is_region,
+                                .is_found = from->is_found};
+            message.landmarks[i] = &landmarks[i];
+        }
+        message_encode(out, &message.base);
+    }
+    free(landmarks);
+    free(message.landmarks);
 }
 
 static void append_payload(const struct snapshot *snapshot, Fog__Plane planes[PLANE_COUNT],
@@ -65,7 +124,11 @@ static void append_payload(const struct snapshot *snapshot, Fog__Plane planes[PL
     message.tier = snapshot->tier;
     message.walked = &planes[PLANE_WALKED];
     message.given = &planes[PLANE_GIVEN];
-    message_encode(out, &message.base);
+    message.instance = snapshot->instance;
+    message.group = snapshot->group;
+    message.groups = (int64_t *)snapshot->groups;
+    message.n_groups = snapshot->group_count;
+    append_with_lists(snapshot, message, out);
 }
 
 /* The context and the payload, in one piece: libsodium's multi-part API is not plain Ed25519. */
@@ -75,7 +138,9 @@ static enum fog_status write_statement(const struct snapshot *snapshot, struct b
     const bool deflates = !snapshot_is_small(snapshot);
     struct buffer streams[PLANE_COUNT] = {0};
     Fog__Plane planes[PLANE_COUNT];
-    enum fog_status status = FOG_OK;
+    enum fog_status status =
+        check_counts(snapshot->character, snapshot->group, snapshot->group_count,
+                     snapshot->perks.count, snapshot->landmarks.count, error);
     for (size_t i = 0; i < PLANE_COUNT && status == FOG_OK; i++) {
         status = plane_encode(&snapshot->planes[i], deflates, &streams[i], &planes[i], error);
     }
@@ -177,6 +242,70 @@ static enum fog_status read_geometry(const Fog__Geometry *message, struct geomet
     return status;
 }
 
+/* False unless it fits and is printable UTF-8. It may be empty. */
+static bool read_text(char *to, size_t size, const char *from)
+{
+    text_copy(to, size, from);
+    text_make_printable(to);
+    return strcmp(to, from) == 0;
+}
+
+static bool read_landmark(const Fog__Landmark *from, struct snapshot_landmark *to)
+{
+    *to = (struct snapshot_landmark){.x = from->x,
+                                     .y = from->y,
+                                     .z = from->z,
+                                     .is_region = from->is_region != 0,
+                                     .is_found = from->is_found != 0};
+    return from->id[0] != '\0' && read_text(to->id, sizeof to->id, from->id) &&
+           read_text(to->name, sizeof to->name, from->name) &&
+           read_text(to->kind, sizeof to->kind, from->kind) && isfinite(to->x) && isfinite(to->y) &&
+           isfinite(to->z);
+}
+
+static enum fog_status read_lists(const Fog__Snapshot *message, struct snapshot *snapshot,
+                                  struct fog_error *error)
+{
+    const enum fog_status status =
+        check_counts(message->character, message->group, message->n_groups, message->n_perks,
+                     message->n_landmarks, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    if (!ARRAY_RESERVE(&snapshot->perks, message->n_perks) ||
+        !ARRAY_RESERVE(&snapshot->landmarks, message->n_landmarks)) {
+        return error_no_memory(error);
+    }
+    for (size_t i = 0; i < message->n_groups; i++) {
+        if (message->groups[i] <= 0) {
+            return error_fail(error, FOG_INVALID,
+                              "the snapshot lists a group whose id is not positive");
+        }
+        snapshot->groups[snapshot->group_count++] = message->groups[i];
+    }
+    for (size_t i = 0; i < message->n_perks; i++) {
+        const Fog__Perk *from = message->perks[i];
+        struct snapshot_perk *to = &snapshot->perks.items[snapshot->perks.count++];
+        if (from->name[0] == '\0' || !read_text(to->name, sizeof to->name, from->name) ||
+            !read_text(to->value, sizeof to->value, from->value)) {
+            return error_fail(error, FOG_INVALID,
+                              "the snapshot's perk \"%.32s\" has no name, or text that is too long "
+                              "or unprintable",
+                              from->name);
+        }
+    }
+    for (size_t i = 0; i < message->n_landmarks; i++) {
+        if (!read_landmark(message->landmarks[i],
+                           &snapshot->landmarks.items[snapshot->landmarks.count++])) {
+            return error_fail(error, FOG_INVALID,
+                              "the snapshot's landmark \"%.64s\" has no id, no finite position, or "
+                              "text that is too long or unprintable",
+                              message->landmarks[i]->id);
+        }
+    }
+    return FOG_OK;
+}
+
 static enum fog_status read_payload(const Fog__Snapshot *message, struct snapshot *snapshot,
                                     struct fog_error *error)
 {
@@ -191,6 +320,8 @@ static enum fog_status read_payload(const Fog__Snapshot *message, struct snapsho
         .sample_time_ms = message->sample_time_ms,
         .xp = message->xp,
         .tier = message->tier,
+        .instance = message->instance,
+        .group = message->group,
     };
     text_copy(snapshot->realm, sizeof snapshot->realm, message->realm);
     text_copy(snapshot->scene, sizeof snapshot->scene, message->scene);
@@ -205,7 +336,7 @@ static enum fog_status read_payload(const Fog__Snapshot *message, struct snapsho
     for (size_t i = 0; i < PLANE_COUNT && status == FOG_OK; i++) {
         status = plane_decode(planes[i], &snapshot->geometry, &snapshot->planes[i], error);
     }
-    return status;
+    return status == FOG_OK ? read_lists(message, snapshot, error) : status;
 }
 
 static enum fog_status decode_payload(ProtobufCBinaryData payload, struct snapshot *snapshot,
@@ -267,4 +398,8 @@ void snapshot_free(struct snapshot *snapshot)
         tiles_free(&snapshot->planes[i]);
         snapshot->planes[i] = (struct tiles){0};
     }
+    free(snapshot->perks.items);
+    free(snapshot->landmarks.items);
+    memset(&snapshot->perks, 0, sizeof snapshot->perks);
+    memset(&snapshot->landmarks, 0, sizeof snapshot->landmarks);
 }

@@ -12,6 +12,11 @@ enum plane {
     PLANE_COUNT,
 };
 
+enum {
+    SNAPSHOT_MAX_PERKS = 16,
+    SNAPSHOT_MAX_LANDMARKS = 100000,
+};
+
 struct snapshot_perk {
     char name[32 + 1];
     char value[64 + 1];

@@ -274,7 +274,45 @@ START_TEST(snapshots_past_the_limit_are_neither_signed_nor_read)
 }
 END_TEST
 
-TEST_MAIN(snapshots_of_every_size_come_back_as_they_were, no_changed_or_missing_byte_goes_unnoticed,
-          only_trusted_keys_verify, the_signature_covers_the_bytes_as_sent,
-          a_signed_payload_is_still_checked, cells_must_inflate_to_exactly_their_tiles,
+START_TEST(a_group_and_the_most_landmarks_come_back)
+{
+    make_key();
+    struct snapshot sent = example(0, 0);
+    struct snapshot got;
+    struct buffer encoded = {0};
+    sent.group = 5;
+    ASSERT_FAILS(snapshot_sign(&sent, &key, &encoded, &error), FOG_INVALID, "one group");
+    sent.character = 0;
+    sent.instance = 6;
+    sent.groups[sent.group_count++] = 7;
+    bool pushed = ARRAY_PUSH(&sent.perks, (struct snapshot_perk){"notes", "20"});
+    for (size_t i = 0; i < SNAPSHOT_MAX_LANDMARKS; i++) {
+        pushed &= ARRAY_PUSH(&sent.landmarks, (struct snapshot_landmark){.id = "a"});
+    }
+    ck_assert(pushed && !snapshot_is_small(&sent));
+    sent.landmarks.items[9] =
+        (struct snapshot_landmark){"well", "Île", "poi", 1, 2, 3, false, true};
+    ASSERT_OK(snapshot_sign(&sent, &key, &encoded, &error));
+    ASSERT_OK(snapshot_verify(buffer_bytes(&encoded), &trusted, &got, &error));
+    ck_assert(got.group == 5 && got.instance == 6 && got.group_count == 1 && got.groups[0] == 7);
+    ck_assert_str_eq(got.perks.items[0].value, "20");
+    ck_assert_uint_eq(got.landmarks.count, SNAPSHOT_MAX_LANDMARKS);
+    ck_assert_str_eq(got.landmarks.items[9].name, "Île");
+    ck_assert(got.landmarks.items[9].z == 3 && got.landmarks.items[9].is_found);
+    snapshot_free(&got);
+    buffer_free(&encoded);
+
+    sent.landmarks.items[9].x = NAN;
+    ASSERT_OK(snapshot_sign(&sent, &key, &encoded, &error));
+    ASSERT_FAILS(snapshot_verify(buffer_bytes(&encoded), &trusted, &got, &error), FOG_INVALID,
+                 "well");
+    snapshot_free(&sent);
+    buffer_free(&encoded);
+}
+END_TEST
+
+TEST_MAIN(a_group_and_the_most_landmarks_come_back, snapshots_of_every_size_come_back_as_they_were,
+          no_changed_or_missing_byte_goes_unnoticed, only_trusted_keys_verify,
+          the_signature_covers_the_bytes_as_sent, a_signed_payload_is_still_checked,
+          cells_must_inflate_to_exactly_their_tiles,
           snapshots_past_the_limit_are_neither_signed_nor_read)
