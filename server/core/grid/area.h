@@ -55,6 +55,13 @@ FOG_MUST_USE enum fog_status area_reveal(struct grid *grid, const struct area *a
 FOG_MUST_USE enum fog_status area_copy(struct grid *to, const struct grid *from,
                                        const struct area *area, uint64_t stamp);
 
+/*
+ * Ask before area_cut_out. A wholly explored grid that loses a part needs every block again, so
+ * this refuses that for a scene of more than LIMIT_AREA_CELLS.
+ */
+FOG_MUST_USE enum fog_status area_check_cut_out(const struct grid *grid, const struct area *area,
+                                                struct fog_error *error);
+
 /* A new grid, all of it with this stamp, in which the area is fog again. NULL if out of memory. */
 struct grid *area_cut_out(const struct grid *grid, const struct area *area, uint64_t stamp);
 
