@@ -110,6 +110,12 @@ const struct command commands[] = {
      .optional = {OPTION_SECONDS},
      .details = "Runs until interrupted, and carries on when the daemon restarts. --json prints\n"
                 "one object a line."},
+    {"suspects", command_suspects,
+     .summary = "List the players who moved too far, and the evidence",
+     .operand = OPERAND_CHARACTER, .may_omit_operand = true, .optional = {OPTION_LIMIT},
+     .details =
+         "Lists the latest 100 by default, and at most 1000, each with its latest incident.\n"
+         "With an ID, it lists that character's latest 16 incidents."},
     {"peers", command_peers, .summary = "List the connections"},
     {"kick", command_kick, .summary = "Disconnect a peer, or all of a subject's",
      .operand = OPERAND_PEER, .may_omit_operand = true, .optional = {OPTION_SUBJECT},

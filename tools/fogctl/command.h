@@ -136,7 +136,7 @@ enum {
 command_function command_at, command_audit, command_awards, command_backup, command_check,
     command_export, command_help, command_ingest, command_keys, command_kick, command_peers,
     command_reload, command_restore, command_revoke, command_rotate, command_scenes, command_show,
-    command_status, command_token, command_top, command_verify, command_watch;
+    command_status, command_suspects, command_token, command_top, command_verify, command_watch;
 
 FOG_MUST_USE enum fog_status command_find(const char *name, const struct command **command,
                                           struct fog_error *error);

@@ -258,3 +258,8 @@ json_t *connection_character(const struct invocation *invocation)
     const struct option_value *character = &invocation->options[OPTION_CHARACTER];
     return character->text != NULL ? json_sprintf("%" PRId64, character->integer) : NULL;
 }
+
+json_t *connection_integer(const struct invocation *invocation, enum option_id id)
+{
+    return invocation_has(invocation, id) ? json_integer(invocation->options[id].integer) : NULL;
+}

@@ -58,4 +58,7 @@ json_t *connection_add_person(json_t *arguments);
 /* The character as a call takes it, or NULL if none was named. */
 json_t *connection_character(const struct invocation *invocation);
 
+/* NULL if it was not given, which json_pack's "o*" leaves out. */
+json_t *connection_integer(const struct invocation *invocation, enum option_id id);
+
 #endif

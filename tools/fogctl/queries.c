@@ -2,12 +2,6 @@
 #include "fogctl/connection.h"
 #include "fogctl/print.h"
 
-/* NULL if it was not given, which json_pack's "o*" leaves out. */
-static json_t *integer_option(const struct invocation *invocation, enum option_id id)
-{
-    return invocation_has(invocation, id) ? json_integer(invocation->options[id].integer) : NULL;
-}
-
 static void print_status(const json_t *status)
 {
     static const struct field fields[] = {
@@ -76,7 +70,7 @@ static void print_top(const json_t *ranks)
 enum fog_status command_top(const struct invocation *invocation, struct fog_error *error)
 {
     json_t *arguments = json_pack("{s:s*, s:o*}", "scene", invocation->options[OPTION_SCENE].text,
-                                  "limit", integer_option(invocation, OPTION_LIMIT));
+                                  "limit", connection_integer(invocation, OPTION_LIMIT));
     return connection_query(invocation, arguments, print_top, error);
 }
 
@@ -149,7 +143,7 @@ enum fog_status command_at(const struct invocation *invocation, struct fog_error
     json_t *arguments =
         json_pack("{s:o, s:s, s:f, s:f, s:o*}", "character", connection_character(invocation),
                   "scene", options[OPTION_SCENE].text, "x", options[OPTION_X].number, "z",
-                  options[OPTION_Z].number, "floor", integer_option(invocation, OPTION_FLOOR));
+                  options[OPTION_Z].number, "floor", connection_integer(invocation, OPTION_FLOOR));
     return connection_query(invocation, arguments, print_position, error);
 }
 
@@ -173,7 +167,7 @@ enum fog_status command_token(const struct invocation *invocation, struct fog_er
     json_t *arguments =
         json_pack("{s:s, s:s*, s:o*, s:o*, s:o*}", "role", options[OPTION_ROLE].text, "subject",
                   options[OPTION_SUBJECT].text, "character", connection_character(invocation),
-                  "scenes", scenes, "life_ms", integer_option(invocation, OPTION_LIFE));
+                  "scenes", scenes, "life_ms", connection_integer(invocation, OPTION_LIFE));
     if (options[OPTION_SPEED].text != NULL &&
         json_object_set_new(arguments, "report",
                             json_pack("{s:s, s:f, s:f, s:f}", "scene", invocation->repeats.items[0],
