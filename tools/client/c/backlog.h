@@ -24,6 +24,7 @@ enum report_kind {
     REPORT_BLINK,
     REPORT_SET_SPEED,
     REPORT_CLOSE,
+    REPORT_PARCEL, /* Too large for the columns: `instance` is its place among the parcels. */
 };
 
 /* What the reports of one append share. */

@@ -45,6 +45,9 @@ static enum fog_status configure(struct fog_client *client, const struct fog_opt
         status = client_options_name(client->realm, options->realm, "realm", error);
     }
     if (status == FOG_OK) {
+        status = client_options_name(client->by, options->by, "name in `by`", error);
+    }
+    if (status == FOG_OK) {
         status = client_options_name(client->stream.name, options->stream, "stream name", error);
     }
     return status != FOG_OK ? status

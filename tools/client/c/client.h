@@ -27,6 +27,7 @@ struct fog_client {
     struct fog_client_info info;
     bool fails_fast;
     char *ca_file; /* For its socket. NULL if none was given. */
+    char by[NAME_SIZE];
     struct client_timers timers;
     struct buffer input;
     struct buffer output;

@@ -143,6 +143,8 @@ void client_stream_write(struct client_stream *stream, struct buffer *out, size_
         if (kind == REPORT_SAMPLE) {
             count =
                 write_batch(stream, place, number, MIN_OF(end - stream->sent, batch_limit), out);
+        } else if (kind == REPORT_PARCEL) {
+            parcels_write(&stream->parcels, place.page->instance[place.at], number, out);
         } else {
             write_command(stream, place, number, out);
         }
@@ -164,6 +166,7 @@ static void settle(struct client_stream *stream, size_t count)
     stream->info->queued = stream->backlog.count;
     stream->info->acknowledged =
         next.page == NULL ? stream->info->reported : next.page->report[next.at] - 1;
+    parcels_release(&stream->parcels, stream->info->acknowledged);
     if (stream->is_closing && next.page == NULL) {
         stream->name[0] = '\0';
     }

@@ -52,7 +52,7 @@ bool client_events_push(struct client_events *events, struct fog_event event,
     struct fog_position position =
         event.position == NULL ? (struct fog_position){.scene = ""} : *event.position;
     const char **const texts[] = {&event.message, &event.text, &position.scene, &award.id,
-                                  &award.cursor,  &award.kind, &award.scene};
+                                  &award.cursor,  &award.kind, &award.scene,    &award.subject};
     const size_t text_count = event.award == NULL ? 3 : COUNT_OF(texts);
 
     size_t bytes = sizeof(struct waiting_event) + event.size;

@@ -40,6 +40,7 @@ struct fog_map;
 enum {
     FOG_KEY_BYTES = 32,
     FOG_ENDORSEMENT_BYTES = 64,
+    FOG_MAX_FILE_BYTES = (1 << 20) - 256, /* For fog_import and fog_restore: a frame's worth. */
 };
 
 FOG_API const char *fog_version(void);
@@ -78,6 +79,7 @@ struct fog_options {
     float max_speed;     /* Default 60 m/s. */
     /* For a wss:// socket: a PEM file of the authorities to trust, in place of the system's. */
     const char *ca_file;
+    const char *by; /* The person whom the audit names for this client's cartography commands. */
 };
 
 enum fog_state {
@@ -181,6 +183,84 @@ FOG_API enum fog_status fog_blink(struct fog_client *client, int64_t character, 
 FOG_API enum fog_status fog_set_speed(struct fog_client *client, int64_t character, float speed,
                                       uint32_t life_ms, struct fog_error *error);
 
+/* ---- Cartography. These queue like fog_leave, and each is made exactly once. */
+
+enum fog_shape {
+    FOG_WHOLE_SCENE,
+    FOG_DISC,   /* Of `radius`, around x and z. */
+    FOG_RECT,   /* Of `width` and `depth`, from x and z. */
+    FOG_REGION, /* On its own floor. */
+};
+
+struct fog_ground {
+    const char *scene;
+    uint64_t instance; /* Counts only where maps last as long as their instance. */
+    uint32_t floor;
+    enum fog_shape shape;
+    float x;
+    float z;
+    float radius;
+    float width;
+    float depth;
+    const char *region;
+};
+
+/* What an `id` stands for. */
+enum fog_whom {
+    FOG_CHARACTER,
+    FOG_GROUP,
+    FOG_EVERYONE, /* For fog_reset only, with an id of 0. */
+};
+
+/* Gives ground, which shows and pays nothing. */
+FOG_API enum fog_status fog_grant(struct fog_client *client, enum fog_whom whom, int64_t id,
+                                  const struct fog_ground *ground, struct fog_error *error);
+
+/* Gives `character` what another has walked or been given there. */
+FOG_API enum fog_status fog_copy(struct fog_client *client, int64_t character,
+                                 int64_t from_character, const struct fog_ground *ground,
+                                 struct fog_error *error);
+
+/* Gives the ground in a FishMMO .fow file to its character, who must be this one unless it is 0. */
+FOG_API enum fog_status fog_import(struct fog_client *client, int64_t character, uint32_t floor,
+                                   const void *file, size_t size, struct fog_error *error);
+
+/* A group is any id above 0. Its members are shown each other's ground. */
+FOG_API enum fog_status fog_join_group(struct fog_client *client, int64_t character, int64_t group,
+                                       struct fog_error *error);
+FOG_API enum fog_status fog_leave_group(struct fog_client *client, int64_t character, int64_t group,
+                                        bool keep_ground, struct fog_error *error);
+
+/* From 0 to 4, whatever its XP; or -1 to leave the tier to XP again. */
+FOG_API enum fog_status fog_set_tier(struct fog_client *client, int64_t character, int32_t tier,
+                                     struct fog_error *error);
+
+/* Of every award from now on, from 0 to 1,000. */
+FOG_API enum fog_status fog_set_multiplier(struct fog_client *client, int64_t character,
+                                           float multiplier, struct fog_error *error);
+
+/* Ends the maps that last only as long as this instance. */
+FOG_API enum fog_status fog_close_instance(struct fog_client *client, const char *scene,
+                                           uint64_t instance, struct fog_error *error);
+
+/* Brings the fog back, and forgets what was found there. */
+FOG_API enum fog_status fog_reset(struct fog_client *client, enum fog_whom whom, int64_t id,
+                                  const struct fog_ground *ground, bool take_back_xp,
+                                  struct fog_error *error);
+
+enum fog_restore_flag {
+    FOG_UNVERIFIED = 1, /* Takes your word in place of a signature by one of the realm's keys. */
+    FOG_CONTINUES = 2,  /* Adds to the map: the next part of one that is too large for a frame. */
+};
+
+/* For an admin: makes one of a character's maps that of a whole, encoded SignedSnapshot. */
+FOG_API enum fog_status fog_restore(struct fog_client *client, const void *snapshot, size_t size,
+                                    uint32_t flags, struct fog_error *error);
+
+/* Removes all that is held on a character. */
+FOG_API enum fog_status fog_erase(struct fog_client *client, int64_t character,
+                                  struct fog_error *error);
+
 /* ---- Maps */
 
 enum fog_map_flag {
@@ -199,6 +279,8 @@ struct fog_map_options {
     const char *realm;
     const uint8_t *keys;
     size_t key_count;
+    uint64_t instance; /* Counts only where maps last as long as their instance. */
+    int64_t group;     /* In place of a character: that group's map alone. Not for players. */
 };
 
 /* Zero, apart from `context`, until the first snapshot. */
@@ -328,6 +410,8 @@ struct fog_award {
     float x;
     float y;
     float z;
+    uint32_t percent;    /* A milestone's. */
+    const char *subject; /* The landmark's or region's id, or "". */
 };
 
 /* Every award after the cursor, as events. NULL or "" is the beginning, and "now" the end. */

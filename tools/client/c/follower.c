@@ -45,6 +45,8 @@ static bool push_award(struct client_events *events, const Fog__Award *sent)
         .x = sent->x,
         .y = sent->y,
         .z = sent->z,
+        .percent = sent->percent,
+        .subject = sent->subject,
     };
     const struct fog_event event = {.type = FOG_EVENT_AWARD, .award = &award};
     return client_events_push(events, event, NULL);

@@ -13,6 +13,8 @@ enum fog_status mirror_init(struct fog_map *map, const struct fog_map_options *o
         .info = {.context = options->context, .realm = "", .scene = ""},
         .trusted = trusted,
         .character = options->character,
+        .group = options->group,
+        .instance = options->instance,
         .floor = options->floor,
     };
     const enum fog_status status = client_options_name(map->realm, options->realm, "realm", error);

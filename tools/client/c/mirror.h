@@ -24,6 +24,8 @@ struct fog_map {
     char realm[NAME_SIZE];
     char scene[NAME_SIZE];
     int64_t character;
+    int64_t group;
+    uint64_t instance;
     uint32_t floor;
     /* Only a load generator sets this, to check one update's signature in so many. */
     uint32_t verify_one_in;

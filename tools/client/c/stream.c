@@ -38,6 +38,7 @@ void client_stream_free(struct client_stream *stream)
 {
     thinning_free(&stream->thinning);
     backlog_drop(&stream->backlog, stream->backlog.count);
+    parcels_release(&stream->parcels, UINT64_MAX);
     forget_scenes(stream);
     free(stream->scenes.items);
 }
@@ -178,6 +179,23 @@ enum fog_status client_stream_report(struct client_stream *stream, enum report_k
     }
     const struct report_head head = {kind, (uint16_t)stream->latest_scene, instance};
     return status != FOG_OK ? status : append(stream, head, samples, count, error);
+}
+
+enum fog_status client_stream_command(struct client_stream *stream, const Fog__Command *command,
+                                      int64_t character, struct fog_error *error)
+{
+    struct report_head head = {.kind = REPORT_PARCEL};
+    enum fog_status status = check_usable(stream, error);
+    if (status == FOG_OK) {
+        status = make_room(stream, 1, error);
+    }
+    if (status == FOG_OK) {
+        status = parcels_add(&stream->parcels, command, stream->info->reported + 1, &head.instance,
+                             error);
+    }
+    return status != FOG_OK
+               ? status
+               : append(stream, head, &(struct fog_sample){.character = character}, 1, error);
 }
 
 /* There is only ever one, so it may pass the limit. */

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "client/c/events.h"
 #include "client/c/pace.h"
+#include "client/c/parcels.h"
 #include "client/c/thinning.h"
 
 enum {
@@ -26,6 +27,7 @@ struct client_stream {
     bool is_closing;
 
     struct backlog backlog;
+    struct parcels parcels;
     size_t limit_reports;
     ARRAY(char *) scenes;
     size_t latest_scene;
@@ -55,6 +57,10 @@ FOG_MUST_USE enum fog_status client_stream_report(struct client_stream *stream,
                                                   uint64_t instance,
                                                   const struct fog_sample *samples, size_t count,
                                                   struct fog_error *error);
+/* Copies the command, which needs no number. A refusal of it will name `character`. */
+FOG_MUST_USE enum fog_status client_stream_command(struct client_stream *stream,
+                                                   const Fog__Command *command, int64_t character,
+                                                   struct fog_error *error);
 FOG_MUST_USE enum fog_status client_stream_close(struct client_stream *stream,
                                                  struct fog_error *error);
 

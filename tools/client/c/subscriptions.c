@@ -56,9 +56,10 @@ enum fog_status client_subscriptions_add(struct client_subscriptions *all,
     if (status != FOG_OK) {
         return status;
     }
-    if (known.character <= 0 || known.scene == NULL || known.scene[0] == '\0') {
+    if ((known.character <= 0 && known.group <= 0) || known.scene == NULL ||
+        known.scene[0] == '\0') {
         return error_fail(error, FOG_INVALID,
-                          "a subscription needs a scene and a positive character id");
+                          "a subscription needs a scene and a positive character or group id");
     }
     if (known.key_count > 0 || known.realm != NULL) {
         return error_fail(error, FOG_INVALID,
@@ -150,6 +151,8 @@ void client_subscriptions_write(struct client_subscriptions *all, struct client_
         Fog__Subscribe subscribe = FOG__SUBSCRIBE__INIT;
         subscribe.id = subscription->id;
         subscribe.character = subscription->map.character;
+        subscribe.group = subscription->map.group;
+        subscribe.instance = subscription->map.instance;
         subscribe.scene = subscription->map.scene;
         subscribe.floor = subscription->map.floor;
         subscribe.once = subscription->is_once;

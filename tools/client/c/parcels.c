@@ -1,0 +1,72 @@
+#include "client/c/parcels.h"
+
+#include <string.h>
+
+#include "client/c/send.h"
+
+enum {
+    HELD_MEBIBYTES = 256
+};
+
+struct label {
+    uint64_t report;
+    size_t size;
+};
+
+static struct label label_at(const uint8_t *parcel)
+{
+    struct label label;
+    memcpy(&label, parcel, sizeof label);
+    return label;
+}
+
+enum fog_status parcels_add(struct parcels *parcels, const Fog__Command *command, uint64_t report,
+                            uint64_t *place, struct fog_error *error)
+{
+    struct buffer *held = &parcels->held;
+    const struct label label = {report, fog__command__get_packed_size(command)};
+    if (held->size + sizeof label + label.size > (size_t)HELD_MEBIBYTES << 20) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "%d MiB of commands are queued; poll until the daemon has acknowledged "
+                          "some",
+                          HELD_MEBIBYTES);
+    }
+    uint8_t *parcel = buffer_reserve(held, sizeof label + label.size);
+    if (parcel == NULL) {
+        held->failed = false; /* What is held is intact, and the caller may try again. */
+        return error_no_memory(error);
+    }
+    memcpy(parcel, &label, sizeof label);
+    fog__command__pack(command, parcel + sizeof label);
+    *place = parcels->first_place + held->size;
+    buffer_advance(held, sizeof label + label.size);
+    return FOG_OK;
+}
+
+void parcels_write(const struct parcels *parcels, uint64_t place, uint64_t number,
+                   struct buffer *out)
+{
+    const uint8_t *parcel = parcels->held.data + (place - parcels->first_place);
+    Fog__Command *command =
+        fog__command__unpack(NULL, label_at(parcel).size, parcel + sizeof(struct label));
+    if (command == NULL) {
+        out->failed = true;
+        return;
+    }
+    command->number = number;
+    CLIENT_SEND(out, COMMAND, command, command);
+    fog__command__free_unpacked(command, NULL);
+}
+
+void parcels_release(struct parcels *parcels, uint64_t report)
+{
+    struct buffer *held = &parcels->held;
+    while (held->size > 0 && label_at(held->data).report <= report) {
+        const size_t size = sizeof(struct label) + label_at(held->data).size;
+        buffer_consume(held, size);
+        parcels->first_place += size;
+    }
+    if (held->size == 0) {
+        buffer_free(held);
+    }
+}

@@ -1,0 +1,26 @@
+/* The commands that do not fit a backlog's columns, encoded end to end until acknowledged. */
+#ifndef FOG_CLIENT_PARCELS_H
+#define FOG_CLIENT_PARCELS_H
+
+#include <fog.pb-c.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* Empty when zeroed. A place counts every byte ever held, so it outlasts a release. */
+struct parcels {
+    struct buffer held;
+    uint64_t first_place;
+};
+
+FOG_MUST_USE enum fog_status parcels_add(struct parcels *parcels, const Fog__Command *command,
+                                         uint64_t report, uint64_t *place, struct fog_error *error);
+
+/* Appends the frame of the command at `place`, under this number. */
+void parcels_write(const struct parcels *parcels, uint64_t place, uint64_t number,
+                   struct buffer *out);
+
+/* Forgets those up to and including this report. */
+void parcels_release(struct parcels *parcels, uint64_t report);
+
+#endif
