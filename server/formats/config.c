@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "formats/config_section.h"
+#include "rules/atlas.h"
 
 /* clang-format off */
 #define PEERS    {MEASURE_COUNT, "1", "1000000"}
@@ -84,6 +85,7 @@ static const struct section_kind {
 } kinds[] = {
     {"server", read_server, 1},
     {"cartography", config_read_cartography, 1},
+    {"tier", config_read_tier, TIER_COUNT},
     {"scene", config_read_scene, LIMIT_SCENES},
     {"token_key", config_read_token_key, LIMIT_KEYS},
 };
@@ -103,7 +105,7 @@ static enum fog_status check_kind(const struct ini_section *section, struct fog_
     }
     return error_fail(error, FOG_INVALID,
                       "\"%.60s\" is not a kind of section; those are [server], [cartography], "
-                      "[scene NAME] and [token_key NAME]",
+                      "[tier N], [scene NAME] and [token_key NAME]",
                       section->kind);
 }
 
@@ -205,6 +207,9 @@ enum fog_status config_load(struct config *config, const char *path, struct fog_
 void config_free(struct config *config)
 {
     certificate_free(&config->certificate);
+    for (size_t i = 0; i < config->scenes.count; i++) {
+        atlas_release(config->scenes.items[i].rules.atlas);
+    }
     free(config->scenes.items);
     free(config->token_keys.items);
     *config = (struct config){0};

@@ -2,7 +2,9 @@
 #include <math.h>
 #include <strings.h>
 
+#include "formats/config_atlas.h"
 #include "formats/config_section.h"
+#include "formats/landmark_text.h"
 
 /* clang-format off */
 #define PLACE      {MEASURE_METRES, "-1e9", "1e9"}
@@ -16,6 +18,11 @@
 
 /* Exact in JSON, and LIMIT_SCENES times as much still fits in 64 bits. */
 static const double most_scene_xp = 1e15;
+
+struct scene_draft {
+    struct scene_plan plan;
+    struct atlas_recipe recipe;
+};
 
 static enum fog_status read_tier_xp(const struct setting *setting, struct fog_error *error)
 {
@@ -78,6 +85,43 @@ static enum fog_status read_floors(const struct setting *setting, struct fog_err
     return status;
 }
 
+static enum fog_status read_reveal(const struct setting *setting, struct fog_error *error)
+{
+    static const char *const words[] = {
+        [REVEAL_DISC] = "disc", [REVEAL_CELL] = "cell", [REVEAL_ALL] = "all"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(setting->text, words[i]) == 0) {
+            *(enum reveal *)setting->field = (enum reveal)i;
+            return FOG_OK;
+        }
+    }
+    return error_fail(error, FOG_INVALID, "\"%.60s\" is not disc, cell or all", setting->text);
+}
+
+static enum fog_status read_maps(const struct setting *setting, struct fog_error *error)
+{
+    const bool is_instance = strcasecmp(setting->text, "instance") == 0;
+    *(bool *)setting->field = is_instance;
+    if (!is_instance && strcasecmp(setting->text, "character") != 0) {
+        return error_fail(error, FOG_INVALID, "\"%.60s\" is not character or instance",
+                          setting->text);
+    }
+    return FOG_OK;
+}
+
+static enum fog_status read_milestones(const struct setting *setting, struct fog_error *error)
+{
+    return landmark_parse_milestones(setting->text, setting->field, error);
+}
+
+/* For a value that can be read only once the other keys are known. */
+static enum fog_status read_later(const struct setting *setting, struct fog_error *error)
+{
+    (void)error;
+    *(const char **)setting->field = setting->text;
+    return FOG_OK;
+}
+
 #define FIELD(member) offsetof(struct cartography, member)
 static const struct config_key cartography_keys[] = {
     {"award_area", setting_read_double, FIELD(award_area), "10000", AWARD_AREA},
@@ -88,7 +132,8 @@ static const struct config_key cartography_keys[] = {
 };
 #undef FIELD
 
-#define FIELD(member) offsetof(struct scene_plan, member)
+#define FIELD(member) offsetof(struct scene_draft, plan.member)
+#define RECIPE(member) offsetof(struct scene_draft, recipe.member)
 static const struct config_key scene_keys[] = {
     {"min_x", setting_read_float, FIELD(geometry.min_x), "0", PLACE},
     {"min_z", setting_read_float, FIELD(geometry.min_z), "0", PLACE},
@@ -104,8 +149,16 @@ static const struct config_key scene_keys[] = {
     {"max_step", setting_read_float, FIELD(rules.max_step), "120 m", LENGTH},
     {"reveal_ceiling", read_ceiling, FIELD(rules.reveal_ceiling), "none", PLACE},
     {"floor_heights", read_floors, FIELD(rules), "none", PLACE},
+    {"reveal", read_reveal, FIELD(rules.reveal), "disc", {0}},
+    {"maps", read_maps, FIELD(rules.has_instance_maps), "character", {0}},
+    {"instance_expiry", setting_read_int64, FIELD(rules.instance_expiry_ms), "1 h", GAP},
+    {"landmarks", setting_read_path, RECIPE(landmarks_path), NULL, {0}},
+    {"explorable", read_later, RECIPE(mask_names), NULL, {0}},
+    {"milestones", read_milestones, RECIPE(milestones), NULL, {0}},
+    {"first_xp", setting_read_int64, RECIPE(first_xp), NULL, AWARD_XP},
     {0},
 };
+#undef RECIPE
 #undef FIELD
 
 void config_reset_cartography(struct cartography *cartography)
@@ -136,7 +189,8 @@ static enum fog_status check_total_xp(const struct scene_plan *plan, struct fog_
 {
     const struct scene_rules *rules = &plan->rules;
     const double area = geometry_area(&plan->geometry, geometry_full_coverage(&plan->geometry));
-    const double xp = area * rules->floor_count / rules->award_area * (double)rules->award_xp;
+    const double xp = area * rules->floor_count / rules->award_area * (double)rules->award_xp +
+                      (double)atlas_total_xp(rules->atlas, rules->floor_count);
     if (xp > most_scene_xp) {
         return error_fail(error, FOG_OVER_LIMIT,
                           "scene %s could pay %.3g XP, and the limit is %g; lower award_xp or "
@@ -147,9 +201,11 @@ static enum fog_status check_total_xp(const struct scene_plan *plan, struct fog_
 }
 
 /* Checks what no key can show alone. If one key is to blame, names it. */
-static enum fog_status complete_scene(struct scene_plan *plan, const struct tier_rules *tiers,
+static enum fog_status complete_scene(struct scene_draft *scene, const struct config_draft *draft,
                                       const char **key, struct fog_error *error)
 {
+    struct scene_plan *plan = &scene->plan;
+    const struct tier_rules *tiers = &draft->cartography.tiers;
     if (plan->geometry.width == 0 || plan->geometry.depth == 0) {
         return error_fail(error, FOG_INVALID, "scene %s needs a %s, in metres", plan->name,
                           plan->geometry.width == 0 ? "width" : "depth");
@@ -168,6 +224,9 @@ static enum fog_status complete_scene(struct scene_plan *plan, const struct tier
         status = check_reach(plan, *key, plan->rules.max_step, LIMIT_STEP_CELLS, error);
     }
     if (status == FOG_OK) {
+        status = config_build_atlas(plan, &scene->recipe, draft->file.path, key, error);
+    }
+    if (status == FOG_OK) {
         *key = "award_xp";
         status = check_total_xp(plan, error);
     }
@@ -177,22 +236,26 @@ static enum fog_status complete_scene(struct scene_plan *plan, const struct tier
 enum fog_status config_read_scene(struct config_draft *draft, const struct ini_section *section,
                                   struct fog_error *error)
 {
-    struct scene_plan plan = {
-        .rules.award_area = draft->cartography.award_area,
-        .rules.award_xp = draft->cartography.award_xp,
+    struct scene_draft scene = {
+        .plan.rules.award_area = draft->cartography.award_area,
+        .plan.rules.award_xp = draft->cartography.award_xp,
+        .recipe.first_xp = FIRSTS_UNREWARDED,
     };
-    text_copy(plan.name, sizeof plan.name, section->name);
-    config_keys_reset(scene_keys, &plan);
-    enum fog_status status = config_keys_apply(scene_keys, &draft->file, section, &plan, error);
+    text_copy(scene.plan.name, sizeof scene.plan.name, section->name);
+    config_keys_reset(scene_keys, &scene);
+    enum fog_status status = config_keys_apply(scene_keys, &draft->file, section, &scene, error);
     if (status != FOG_OK) {
         return status;
     }
     const char *key = NULL;
-    status = complete_scene(&plan, &draft->cartography.tiers, &key, error);
-    if (status != FOG_OK) {
-        const struct ini_entry *entry = key == NULL ? NULL : ini_section_find(section, key);
-        return ini_file_locate(&draft->file, entry == NULL ? section->line : entry->line, status,
-                               error);
+    status = complete_scene(&scene, draft, &key, error);
+    if (status == FOG_OK && !ARRAY_PUSH(&draft->config->scenes, scene.plan)) {
+        status = error_no_memory(error);
     }
-    return ARRAY_PUSH(&draft->config->scenes, plan) ? FOG_OK : error_no_memory(error);
+    if (status != FOG_OK) {
+        atlas_release(scene.plan.rules.atlas);
+    }
+    const struct ini_entry *entry = key == NULL ? NULL : ini_section_find(section, key);
+    return ini_file_locate(&draft->file, entry == NULL ? section->line : entry->line, status,
+                           error);
 }

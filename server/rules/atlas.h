@@ -10,6 +10,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "grid/completion.h"
+#include "rules/rules.h"
 
 enum {
     LIMIT_LANDMARKS = 100000,
@@ -52,11 +53,24 @@ struct atlas {
     /* In the index's order, so that neighbours on the ground are neighbours in a set of bits. */
     ARRAY(struct landmark) landmarks;
     struct table by_key;
-    struct milestones milestones; /* Of each whole floor. */
-    struct mask *masks[LIMIT_FLOORS];
+    struct milestones milestones;     /* Of each whole floor. */
+    struct mask *masks[LIMIT_FLOORS]; /* NULL: all is explorable. Neighbours may share one. */
     uint64_t explorable_cells[LIMIT_FLOORS];
     struct atlas_index *index;
 };
+
+/* Held once. Give it its masks, then its landmarks, then finish it. NULL if out of memory. */
+struct atlas *atlas_create(void);
+
+/*
+ * Copies a landmark and its polygon, and works out its key and its explorable cells. A region whose
+ * x and z are not in it and on the grid is given some that are.
+ */
+FOG_MUST_USE enum fog_status atlas_add(struct atlas *atlas, const struct geometry *geometry,
+                                       const struct landmark *landmark, struct fog_error *error);
+
+FOG_MUST_USE enum fog_status atlas_finish(struct atlas *atlas, const struct geometry *geometry,
+                                          uint32_t floor_count, struct fog_error *error);
 
 /* Both allow NULL. The last release frees it. */
 struct atlas *atlas_hold(struct atlas *atlas);
@@ -65,12 +79,27 @@ void atlas_release(struct atlas *atlas);
 /* NULL if there is none, or no atlas. */
 const struct landmark *atlas_find(const struct atlas *atlas, const char *id);
 
+/* How many there are of each thing that pays, and what they pay together. */
+struct atlas_tally {
+    struct atlas_sum {
+        size_t count;
+        int64_t xp;
+    } points, regions, milestones, firsts;
+};
+
+/* Both give 0 for no atlas. The total leaves out firsts, which only one character can earn. */
+struct atlas_tally atlas_tally(const struct atlas *atlas, uint32_t floor_count);
+int64_t atlas_total_xp(const struct atlas *atlas, uint32_t floor_count);
+
+/* Differs if any landmark does, whatever the form and order of the file that they came from. */
+uint64_t atlas_fingerprint(const struct atlas *atlas);
+
 typedef void landmark_visitor(void *context, const struct landmark *landmark);
 
 /*
  * Visits, once each and in the atlas's order, the points within the stroke's radius of its way and
  * the regions that the way crosses. Bit i % 64 of skip[i / 64] leaves landmark i out. It runs for
- * every sample. A visitor may set bits.
+ * every sample. A visitor may set bits. The atlas may be NULL, and so may `skip`.
  */
 void atlas_visit_reached(const struct atlas *atlas, uint32_t floor, const struct stroke *stroke,
                          const uint64_t *skip, landmark_visitor *visit, void *context);
