@@ -51,12 +51,16 @@ static bool is_unit(const char *text, const struct csv_column *column)
     return strncasecmp(text, column->unit, size) == 0 && strcmp(text + size, closing) == 0;
 }
 
-static bool names_column(const char *cell, const struct csv_column *column)
+bool csv_column_is_named(const struct csv_column *column, const char *cell)
 {
-    if (strncasecmp(cell, column->name, strlen(column->name)) != 0) {
-        return false;
+    const char *rest = cell;
+    for (const char *letter = column->name; *letter != '\0'; letter++) {
+        if (*letter == '_') {
+            rest += strspn(rest, " _-");
+        } else if (strncasecmp(rest++, letter, 1) != 0) {
+            return false;
+        }
     }
-    const char *rest = cell + strlen(column->name);
     return *rest == '\0' || (strchr(" _([", *rest) && is_unit(rest + strspn(rest, " _"), column));
 }
 
@@ -67,7 +71,7 @@ static struct header read_header(const struct csv_table *table, const struct csv
         /* NumPy and gnuplot write the header as a comment. */
         const char *cell = row->cells[place] + (place == 0 ? strspn(row->cells[0], "# ") : 0);
         for (size_t i = 0; *cell >= 'A' && i < table->column_count; i++) {
-            if (!names_column(cell, &table->columns[i])) {
+            if (!csv_column_is_named(&table->columns[i], cell)) {
                 continue;
             }
             if (header.places[i] > 0) {

@@ -22,6 +22,9 @@ struct csv_column {
     bool is_required;
 };
 
+/* first_xp is also named by "First XP" and "firstXp". */
+bool csv_column_is_named(const struct csv_column *column, const char *cell);
+
 struct csv_table {
     FILE *file;
     const char *name;
