@@ -2,19 +2,19 @@
  */
 #include <jansson.h>
 #include <string.h>
-#include <strings.h>
 
 #include "formats/csv_habit.h"
 #include "formats/file.h"
+#include "formats/ini_file.h"
 #include "formats/landmark_row.h"
 
-/* Members match in any letter case, as columns do. NULL if absent or null. */
+/* Members are named as loosely as columns are. NULL if absent or null. */
 static json_t *find_member(json_t *object, const char *name)
 {
     const char *key;
     json_t *value;
     json_object_foreach (object, key, value) {
-        if (strcasecmp(key, name) == 0 && !json_is_null(value)) {
+        if (csv_column_is_named(&(struct csv_column){.name = name}, key) && !json_is_null(value)) {
             return value;
         }
     }
@@ -106,7 +106,7 @@ static enum fog_status read_element(struct landmark_reader *reader, json_t *elem
     }
     const char *cells[LANDMARK_FIELDS];
     for (size_t field = 0; field < LANDMARK_FIELDS; field++) {
-        cells[field] = (const char *)text->data + offsets[field];
+        cells[field] = ini_trim((char *)text->data + offsets[field]);
     }
     return landmark_row_read(reader, cells, number, error);
 }

@@ -98,7 +98,7 @@ START_TEST(scene_keys_set_the_rules_and_the_defaults_of_landmarks)
 {
     ASSERT_OK(load(""));
     ck_assert(atlas() == NULL && config.scenes.items[0].rules.instance_expiry_ms == 3600000);
-    test_write("l.csv", "id,x,z,first_xp\na,1,1,\nb,1,1,0\n");
+    test_write("l.csv", "id,x,z,First XP\na,1,1,\nb,1,1,0\n");
     ASSERT_OK(load("landmarks = l.csv\nfirst_xp = 9\nmilestones = 100%:5, 25:1\n"
                    "reveal = Cell\nmaps = instance\n"));
     const struct scene_rules *rules = &config.scenes.items[0].rules;
