@@ -13,6 +13,7 @@ CREATE TABLE realm (
 CREATE TABLE scene (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
+    first_name TEXT NOT NULL, -- What award ids derive from.
     min_x REAL NOT NULL,
     min_z REAL NOT NULL,
     width REAL NOT NULL,
@@ -57,16 +58,22 @@ CREATE TABLE award (
     time_ms INTEGER NOT NULL,
     x REAL NOT NULL,
     y REAL NOT NULL,
-    z REAL NOT NULL
+    z REAL NOT NULL,
+    subject TEXT NOT NULL
 ) STRICT;
 
 -- The tables from here to block are checkpoints: they hold each character as of its saved_record.
+-- A group is stored as a character with the negative of its id.
 
 CREATE TABLE character (
     id INTEGER PRIMARY KEY,
     xp INTEGER NOT NULL,
     last_award INTEGER NOT NULL,
     saved_record INTEGER NOT NULL,
+    reset_record INTEGER NOT NULL,
+    epoch INTEGER NOT NULL,
+    set_tier INTEGER NOT NULL, -- -1 leaves it to XP.
+    multiplier REAL NOT NULL,
     -- The trail.
     stream INTEGER NOT NULL,
     previous_stream INTEGER NOT NULL,
@@ -89,6 +96,9 @@ CREATE TABLE progress (
     xp INTEGER NOT NULL,
     ground_awards INTEGER NOT NULL,
     paid_area REAL NOT NULL,
+    ground_xp INTEGER NOT NULL,
+    kept_area REAL NOT NULL,
+    instance_coverage INTEGER NOT NULL,
     PRIMARY KEY (character, scene)
 ) STRICT, WITHOUT ROWID;
 
@@ -99,13 +109,16 @@ CREATE TABLE map (
     owner INTEGER NOT NULL,
     scene INTEGER NOT NULL,
     floor INTEGER NOT NULL,
+    run INTEGER NOT NULL, -- 0, or that of the instance that the map lasts as long as.
     epoch INTEGER NOT NULL,
     revision INTEGER NOT NULL,
     sample_time_ms INTEGER NOT NULL,
     walked_coverage INTEGER NOT NULL,
     given_coverage INTEGER NOT NULL,
-    UNIQUE (owner, scene, floor)
+    UNIQUE (owner, scene, floor, run)
 ) STRICT;
+
+CREATE INDEX map_by_run ON map (run) WHERE run != 0;
 
 -- The id is map << 25 | plane << 24 | block number, so a map's blocks lie together with no index.
 CREATE TABLE block (
@@ -177,3 +190,61 @@ CREATE TABLE evidence (
     to_z REAL NOT NULL,
     PRIMARY KEY (character, incident)
 ) STRICT, WITHOUT ROWID;
+
+-- Part of a checkpoint. A chunk is up to 64 of `struct discovery`, in the order made.
+CREATE TABLE discovery (
+    character INTEGER NOT NULL,
+    scene INTEGER NOT NULL,
+    chunk INTEGER NOT NULL,
+    checksum INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (character, scene, chunk)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE membership (
+    character INTEGER NOT NULL,
+    group_id INTEGER NOT NULL,
+    PRIMARY KEY (character, group_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX membership_by_group ON membership (group_id);
+
+-- Who first found each landmark, by the hash of its id. -1 is a character that has been erased.
+CREATE TABLE first (
+    scene INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    character INTEGER NOT NULL,
+    PRIMARY KEY (scene, key)
+) STRICT, WITHOUT ROWID;
+
+-- Instances with maps of their own. A closed one stays until the journal is trimmed past it.
+CREATE TABLE instance (
+    run INTEGER PRIMARY KEY,
+    scene INTEGER NOT NULL,
+    instance INTEGER NOT NULL,
+    closed_record INTEGER
+) STRICT;
+
+CREATE INDEX instance_by_closing ON instance (closed_record) WHERE closed_record IS NOT NULL;
+
+-- Resets of everyone that some characters have yet to have.
+CREATE TABLE reset (
+    record INTEGER PRIMARY KEY,
+    scene INTEGER NOT NULL,
+    floor INTEGER NOT NULL,
+    takes_back_xp INTEGER NOT NULL,
+    time_ms INTEGER NOT NULL,
+    shape INTEGER NOT NULL,
+    x REAL NOT NULL,
+    z REAL NOT NULL,
+    radius REAL NOT NULL,
+    width REAL NOT NULL,
+    depth REAL NOT NULL,
+    points BLOB NOT NULL
+) STRICT;
+
+-- Erased characters whose last steps are still in the journal.
+CREATE TABLE erased (
+    character INTEGER PRIMARY KEY,
+    record INTEGER NOT NULL
+) STRICT;

@@ -32,7 +32,7 @@ static enum fog_status find_start(struct request *request)
     listing->limit = (size_t)limit;
     listing->start = request->admin->engine->counters.award;
     if (json_object_get(request->arguments, "character") != NULL) {
-        const struct character *character = request_character(request, NULL, 0);
+        const struct character *character = request_character(request, NO_MAP);
         if (character == NULL) {
             return request->error.status;
         }
@@ -59,17 +59,15 @@ static json_t *describe_award(const struct request *request, const struct award 
 {
     char id[AWARD_ID_SIZE];
     char cursor[CURSOR_SIZE];
-    award_derive_id(award, scene->plan.name, id);
+    award_derive_id(award, scene->first_name, id);
     cursor_format(award->position, cursor);
     json_t *object = json_pack("{s:s, s:s, s:o, s:s, s:I, s:I, s:i}", "id", id, "cursor", cursor,
                                "character", json_id((uint64_t)award->character), "kind",
                                award_kind_name(award->kind), "xp", (json_int_t)award->xp,
                                "total_xp", (json_int_t)award->total_xp, "tier", (int)award->tier);
-    if (json_object_update_new(object, json_place(request, &award->place)) != 0) {
-        json_decref(object);
-        return NULL;
-    }
-    return object;
+    object = json_merge(object, json_pack("{s:s, s:i}", "subject", award->subject, "percent",
+                                          (int)award_percent(award)));
+    return json_merge(object, json_place(request, &award->place));
 }
 
 static enum fog_status describe_page(struct request *request)

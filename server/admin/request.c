@@ -80,8 +80,7 @@ enum fog_status request_scene(struct request *request, enum need need, const str
     return request->error.status;
 }
 
-struct character *request_character(struct request *request, const struct scene *scene,
-                                    uint32_t floor)
+struct character *request_character(struct request *request, struct map_key key)
 {
     int64_t id = 0;
     if (request_integer(request, "character", REQUIRED, 1, INT64_MAX, &id) != FOG_OK) {
@@ -92,8 +91,7 @@ struct character *request_character(struct request *request, const struct scene 
                   request->caller->character);
         return NULL;
     }
-    struct character *character =
-        cache_get(request->admin->engine, id, scene, floor, &request->waiter);
+    struct character *character = cache_get(request->admin->engine, id, key, &request->waiter);
     if (character == NULL || cache_check_readable(character, &request->error) != FOG_OK) {
         return NULL;
     }
@@ -149,6 +147,15 @@ json_t *json_append(json_t *array, json_t *element)
         return NULL;
     }
     return array;
+}
+
+json_t *json_merge(json_t *object, json_t *more)
+{
+    if (json_object_update_new(object, more) != 0) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
 }
 
 json_t *json_id(uint64_t id)

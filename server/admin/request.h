@@ -70,8 +70,7 @@ FOG_MUST_USE enum fog_status request_scene(struct request *request, enum need ne
                                            const struct scene **scene);
 
 /* The known character that the argument names, as cache_get has it. NULL if it fails or waits. */
-struct character *request_character(struct request *request, const struct scene *scene,
-                                    uint32_t floor);
+struct character *request_character(struct request *request, struct map_key key);
 
 /* Zeroed memory, as the request's state. */
 void *request_allocate(struct request *request, size_t size);
@@ -88,6 +87,9 @@ FOG_MUST_USE enum fog_status request_answer(struct request *request, json_t *ans
 
 /* Takes both, and gives the array back. If either is NULL, so is the result. */
 json_t *json_append(json_t *array, json_t *element);
+
+/* The same for two objects. */
+json_t *json_merge(json_t *object, json_t *more);
 
 /* An id as a string, since JavaScript cannot hold every 64-bit number. */
 json_t *json_id(uint64_t id);

@@ -16,7 +16,7 @@ static bool apply_scenes(const struct config *config, struct scenes *scenes)
         if (scene == NULL && (scene = scenes_add(scenes, plan)) == NULL) {
             return false;
         }
-        scene->plan.rules = plan->rules;
+        scene_adopt_rules(scene, &plan->rules);
         scene->is_active = true;
     }
     return true;
@@ -51,6 +51,8 @@ enum fog_status settings_apply(const struct config *config, struct engine *engin
         .stream_expiry_ms = server->stream_expiry_ms,
     };
     engine->patience_ms = server->unload_after_ms;
+    engine->world.perks_version +=
+        memcmp(engine->world.tiers.perks, config->tiers.perks, sizeof config->tiers.perks) != 0;
     engine->world.tiers = config->tiers;
     return apply_scenes(config, &engine->world.scenes) && apply_token_keys(config, trust)
                ? FOG_OK
@@ -83,7 +85,7 @@ size_t settings_refresh(struct admin *admin)
             dismissed++;
         } else if (session->state == SESSION_OPEN) {
             greeting_send_keys(session);
-            subscriptions_refresh(session);
+            subscriptions_refresh(session, false);
         }
     }
     return dismissed;

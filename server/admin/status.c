@@ -37,6 +37,7 @@ static json_t *add_counts(json_t *status, const struct admin *admin)
         {"checkpoints", engine->counts->checkpoints},
         {"loads", engine->counts->loads},
         {"evictions", engine->counts->evictions},
+        {"pending_resets", engine->wipes.count},
         {"stalls", engine->counts->stalls},
         {"damaged_maps", engine->counts->damaged_maps},
     };
@@ -67,18 +68,35 @@ static enum fog_status describe_status(struct request *request)
 
 const struct call_handler status_call = {"status", ROLES_READERS, "", .prepare = describe_status};
 
+static json_t *describe_contents(const struct scene_rules *rules)
+{
+    static const char *const reveals[] = {
+        [REVEAL_DISC] = "disc", [REVEAL_CELL] = "cell", [REVEAL_ALL] = "all"};
+    const size_t count = rules->atlas ? rules->atlas->landmarks.count : 0;
+    int regions = 0;
+    for (size_t i = 0; i < count; i++) {
+        regions += rules->atlas->landmarks.items[i].is_region;
+    }
+    return json_pack("{s:s, s:b, s:i, s:i}", "reveal", reveals[rules->reveal], "instance_maps",
+                     rules->has_instance_maps, "landmarks", (int)count - regions, "regions",
+                     regions);
+}
+
 static json_t *describe_scene(const struct scene *scene)
 {
     const struct geometry *geometry = &scene->plan.geometry;
     const struct scene_rules *rules = &scene->plan.rules;
-    return json_pack("{s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:i, s:f, s:I, s:I}", "scene",
-                     scene->plan.name, "active", scene->is_active, "min_x",
-                     json_float(geometry->min_x), "min_z", json_float(geometry->min_z), "width",
-                     json_float(geometry->width), "depth", json_float(geometry->depth), "cell_size",
-                     json_float(geometry->cell_size), "cells_x", (int)geometry->cells_x, "cells_z",
-                     (int)geometry->cells_z, "floors", (int)rules->floor_count, "award_area",
-                     rules->award_area, "award_xp", (json_int_t)rules->award_xp, "total_xp",
-                     (json_int_t)xp_total_for_ground(&scene->plan));
+    const int64_t total_xp =
+        xp_total_for_ground(&scene->plan) + atlas_total_xp(rules->atlas, rules->floor_count);
+    json_t *object = json_pack(
+        "{s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:i, s:i, s:i, s:f, s:I, s:I}", "scene",
+        scene->plan.name, "active", scene->is_active, "min_x", json_float(geometry->min_x), "min_z",
+        json_float(geometry->min_z), "width", json_float(geometry->width), "depth",
+        json_float(geometry->depth), "cell_size", json_float(geometry->cell_size), "cells_x",
+        (int)geometry->cells_x, "cells_z", (int)geometry->cells_z, "floors",
+        (int)rules->floor_count, "award_area", rules->award_area, "award_xp",
+        (json_int_t)rules->award_xp, "total_xp", (json_int_t)total_xp);
+    return json_merge(object, describe_contents(rules));
 }
 
 static enum fog_status list_scenes(struct request *request)

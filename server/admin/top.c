@@ -34,11 +34,13 @@ static enum fog_status gather_unsaved(struct request *request)
     LIST_EACH (link, &engine->unsaved) {
         const struct character *character = CONTAINER_OF(link, struct character, upkeep.unsaved);
         const struct scene_progress *found = character_find_progress(character, ranking->scene);
-        if (scene == NULL || found != NULL) {
+        if (!character_is_group(character) &&
+            (scene ? found != NULL : character_is_known(character))) {
             ranking->standings[ranking->count++] = (struct standing){
                 .character = character->summary.id,
                 .xp = found ? found->progress.xp : character->summary.xp,
                 .total_xp = character->summary.xp,
+                .set_tier = character->summary.set_tier,
             };
         }
     }
@@ -97,7 +99,9 @@ static enum fog_status describe_leaders(struct request *request)
         list = json_append(list, json_pack("{s:i, s:o, s:I, s:i}", "rank", (int)i + 1, "character",
                                            json_id((uint64_t)standing->character), "xp",
                                            (json_int_t)standing->xp, "tier",
-                                           (int)xp_tier(tiers, standing->total_xp)));
+                                           standing->set_tier == TIER_BY_XP
+                                               ? (int)xp_tier(tiers, standing->total_xp)
+                                               : standing->set_tier));
     }
     return request_answer(request, list);
 }

@@ -82,11 +82,10 @@ static void tick_engine(uv_timer_t *timer)
     }
 }
 
-/* Only time helps a source that waits for room in the cache, or peers that are slow to leave. */
 static bool waits_for_time(const struct daemon *daemon)
 {
     return daemon->phase == PHASE_LEAVING ||
-           (daemon->service != NULL && !list_is_empty(&daemon->service->engine->room_waiters));
+           (daemon->service != NULL && engine_waits_for_time(daemon->service->engine));
 }
 
 /* Every event only takes note. The work is done here, once a turn of the loop. */

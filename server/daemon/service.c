@@ -42,6 +42,16 @@ static void start_load(void *context, struct load *load)
     worker_submit(((struct service *)context)->workers[LOADER], &load->job, run_load);
 }
 
+static void run_roll(struct job *job, void *database)
+{
+    store_read_roll(database, CONTAINER_OF(job, struct roll, job));
+}
+
+static void start_roll(void *context, struct roll *roll)
+{
+    worker_submit(((struct service *)context)->workers[READER], &roll->job, run_roll);
+}
+
 static void run_award_page(struct job *job, void *database)
 {
     ledger_read_page(database, CONTAINER_OF(job, struct award_page, job));
@@ -73,7 +83,7 @@ static void connect_parts(struct service *service)
 {
     struct service_context *context = service->context;
     struct engine *engine = service->engine;
-    engine->ports = (struct engine_ports){service, start_commit, start_load};
+    engine->ports = (struct engine_ports){service, start_commit, start_load, start_roll};
     engine->counts = &service->recovery_counts;
     engine->log = &service->recovery_log;
     service->recovery_log =
@@ -186,6 +196,7 @@ void service_destroy(struct service *service)
     for (int i = READER; i >= WRITER; i--) {
         database_close(&service->databases[i]);
     }
+    hub_free(&service->hub);
     engine_destroy(service->engine);
     free(service->trust.token_keys.items);
     sodium_memzero(&service->trust, sizeof service->trust);

@@ -1,14 +1,11 @@
 #include "engine/apply.h"
 
 #include "engine/cache.h"
-#include "engine/checkpoint.h"
 #include "engine/prefetch.h"
-#include "engine/record.h"
+#include "engine/runs.h"
+#include "engine/stride.h"
 
 enum {
-    AWARD_COST_CELLS = 2048,
-    /* What one sample earns beyond this is paid with the character's next new ground. */
-    MOST_AWARDS_PER_SAMPLE = 65536,
     LOAD_AHEAD_SAMPLES = 2048,
 };
 
@@ -25,78 +22,43 @@ static struct sample sample_at(const struct batch *batch, size_t i)
     };
 }
 
-/* Returns how many awards were made. */
-static int pay(struct engine *engine, struct character *character, const struct step *step,
-               struct record_writer *record)
+static struct map_key map_at(const struct slice *slice, float y)
 {
-    int count = 0;
-    struct award award;
-    while (count < MOST_AWARDS_PER_SAMPLE &&
-           world_pay_ground(&engine->world, character, step, engine->counters.award + 1, &award)) {
-        count++;
-        if (award.xp != 0) {
-            engine->counters.award++;
-            if (!ARRAY_PUSH(&engine->open->awards, award)) {
-                engine_fail_for_memory(engine);
-            }
-        }
-    }
-    if (count > 0) {
-        const struct payment payment = {
-            .character = step->character,
-            .total_xp = character->summary.xp,
-            .last_award = character->summary.last_award,
-            .progress = character_find_progress(character, step->place.scene)->progress,
-        };
-        record_write_payment(record, &payment);
-    }
-    return count;
-}
-
-/* The way of every position: planned by the rules, drawn, journalled and paid. Returns its cost. */
-static int64_t apply_sample(struct engine *engine, struct stream *stream, const struct batch *batch,
-                            struct character *character, const struct sample *sample,
-                            struct record_writer *record)
-{
-    const struct geometry *geometry = &batch->scene->plan.geometry;
-    const struct step step = world_plan_step(&engine->world, character, batch->scene,
-                                             stream->summary.id, batch->instance, sample);
-    const uint64_t work = checkpoint_work_of_step(&step, &character->summary.trail, geometry);
-    checkpoint_note_change(engine, character, record->number);
-    engine->work += work;
-
-    uint64_t coverage_gained;
-    if (world_take_step(&engine->world, character, &step, record->number, &coverage_gained) !=
-        FOG_OK) {
-        engine_fail_for_memory(engine);
-    }
-    record_write_step(record, &step);
-
-    int awards = 0;
-    if (coverage_gained > 0) {
-        awards = pay(engine, character, &step, record);
-        cache_note_change(engine, character);
-    }
-    struct cell cell;
-    const bool is_outside = !geometry_find_cell(geometry, sample->x, sample->z, &cell);
-    stream->summary.tally.outside += is_outside;
-    engine->counts->outside += is_outside;
-    engine->counts->samples++;
-    return (int64_t)work + awards * AWARD_COST_CELLS;
+    const struct scene *scene = slice->batch->scene;
+    return (struct map_key){scene->id, trail_find_floor(&scene->plan.rules, y), slice->run};
 }
 
 /* When one character is missing, so are its neighbours, and they may as well load together. */
-static void load_ahead(struct engine *engine, struct batch *batch, size_t from)
+static void load_ahead(const struct slice *slice, size_t from)
 {
+    struct batch *batch = slice->batch;
     const size_t end = batch->pass ? from : MIN_OF(batch->count, from + LOAD_AHEAD_SAMPLES);
     for (size_t i = MAX_OF(from, batch->loads_started_to); i < end; i++) {
         const struct sample sample = sample_at(batch, i);
-        if (sample.character > 0) {
-            cache_get(engine, sample.character, batch->scene,
-                      trail_find_floor(&batch->scene->plan.rules, sample.y), NULL);
+        const struct map_key key = map_at(slice, sample.y);
+        const struct character *character =
+            sample.character > 0 ? cache_get(slice->engine, sample.character, key, NULL) : NULL;
+        for (size_t g = 0; character != NULL && g < character->group_count; g++) {
+            cache_get(slice->engine, group_owner(character->groups[g]), key, NULL);
         }
     }
     batch->loads_started_to = end;
+}
+
+static bool gather(const struct slice *slice, const struct sample *sample, struct party *party,
+                   struct waiter *waiter)
+{
+    const struct map_key key = map_at(slice, sample->y);
+    struct character *character = party->character =
+        cache_get(slice->engine, sample->character, key, waiter);
+    for (size_t i = 0; character != NULL && i < character->group_count; i++) {
+        party->groups[i] = cache_get_beside(slice->engine, character,
+                                            group_owner(character->groups[i]), key, waiter);
+        if (party->groups[i] == NULL) {
+            return false;
+        }
+    }
+    return character != NULL;
 }
 
 static enum fog_status check_sample(const struct batch *batch, const struct sample *sample,
@@ -107,46 +69,47 @@ static enum fog_status check_sample(const struct batch *batch, const struct samp
                                            : status;
 }
 
-static enum fog_status admit_sample(struct engine *engine, const struct batch *batch,
-                                    struct character *character, struct sample *sample,
-                                    struct record_writer *record, struct fog_error *error)
+static enum fog_status admit_sample(struct slice *slice, struct character *character,
+                                    struct sample *sample, struct fog_error *error)
 {
-    const enum fog_status status = cache_check_readable(character, error);
-    return status == FOG_OK && batch->pass
-               ? players_judge(engine, character, batch->pass, sample, record, error)
-               : status;
+    const struct batch *batch = slice->batch;
+    enum fog_status status = cache_check_readable(character, error);
+    if (status == FOG_OK && batch->pass != NULL) {
+        status =
+            players_judge(slice->engine, character, batch->pass, sample, &slice->record, error);
+    }
+    if (status == FOG_OK && !slice->has_entered) {
+        slice->has_entered = true;
+        status = runs_enter(slice->engine, batch->scene, batch->instance, &slice->run, error);
+    }
+    return status;
 }
 
-static enum applied apply_slice(struct engine *engine, struct stream *stream, struct batch *batch,
-                                struct record_writer *record, int64_t *budget,
-                                struct waiter *waiter, struct fog_error *error)
+static enum applied apply_slice(struct slice *slice, int64_t *budget, struct waiter *waiter,
+                                struct fog_error *error)
 {
-    struct tally *tally = &stream->summary.tally;
+    const struct batch *batch = slice->batch;
+    struct tally *tally = &slice->stream->summary.tally;
     const uint64_t first = MAX_OF(tally->number + 1, batch->first_number) - batch->first_number;
     struct prefetcher prefetcher = {0};
     for (uint64_t i = first; i < batch->count; i++) {
         if (*budget <= 0) {
             return APPLIED_SOME;
         }
-        prefetch_ahead(&prefetcher, &engine->world, batch, i);
+        prefetch_ahead(&prefetcher, &slice->engine->world, batch, i);
         struct sample sample = sample_at(batch, i);
-        struct character *character = NULL;
+        struct party party;
         enum fog_status status = check_sample(batch, &sample, error);
-        if (status == FOG_OK) {
-            const uint32_t floor = trail_find_floor(&batch->scene->plan.rules, sample.y);
-            character = cache_get(engine, sample.character, batch->scene, floor, waiter);
-            if (character == NULL) {
-                load_ahead(engine, batch, i + 1);
-                return APPLIED_WAITING;
-            }
-            status = admit_sample(engine, batch, character, &sample, record, error);
+        if (status == FOG_OK && !gather(slice, &sample, &party, waiter)) {
+            load_ahead(slice, i + 1);
+            return APPLIED_WAITING;
         }
         tally->number = batch->first_number + i;
-        if (status != FOG_OK) {
+        if (status != FOG_OK || admit_sample(slice, party.character, &sample, error) != FOG_OK) {
             tally->refused++;
             return APPLIED_REFUSED;
         }
-        *budget -= apply_sample(engine, stream, batch, character, &sample, record);
+        *budget -= stride_take(slice, &party, &sample);
     }
     return APPLIED_ALL;
 }
@@ -158,11 +121,16 @@ enum applied apply_batch(struct engine *engine, struct stream *stream, struct ba
         return APPLIED_WAITING;
     }
     const uint64_t number_before = stream->summary.tally.number;
-    struct record_writer record =
-        record_open(&engine->open->records, engine->counters.record + 1, batch->scene->id,
-                    stream->summary.id, batch->instance);
-    const enum applied applied = apply_slice(engine, stream, batch, &record, budget, waiter, error);
-    engine->counters.record += record_close(&record);
+    struct slice slice = {
+        .engine = engine,
+        .stream = stream,
+        .batch = batch,
+        .record = record_open(&engine->open->records, engine->counters.record + 1, batch->scene->id,
+                              stream->summary.id, batch->instance),
+        .run = runs_find(engine, batch->scene, batch->instance),
+    };
+    const enum applied applied = apply_slice(&slice, budget, waiter, error);
+    engine->counters.record += record_close(&slice.record);
     if (stream->summary.tally.number != number_before) {
         stream_note_change(engine, stream);
     }

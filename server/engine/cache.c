@@ -4,9 +4,13 @@
 #include <stdlib.h>
 
 #include "engine/checkpoint.h"
+#include "engine/wipes.h"
 
 enum {
     MOST_LOADS = 4096,
+    KEEP_MS = 1000,
+    GROUP_INTERVAL_MS = 200,
+    GROUP_SCAN_MS = 10,
 };
 
 static void recount(struct engine *engine, struct character *character)
@@ -28,57 +32,97 @@ static void finish_load(struct job *job)
     }
 }
 
-struct load *cache_create_load(struct engine *engine, int64_t id, const struct scene *scene,
-                               uint32_t floor)
+struct load *cache_create_load(struct engine *engine, int64_t id, struct map_key key)
 {
     struct load *load = calloc(1, sizeof *load);
     if (load == NULL) {
         engine_fail_for_memory(engine);
         return NULL;
     }
-    *load = (struct load){.job.finish = finish_load, .engine = engine, .id = id, .floor = floor};
+    *load = (struct load){.job.finish = finish_load, .engine = engine, .id = id, .key = key};
     list_init(&load->waiters);
+    const struct scene *scene = scenes_get(&engine->world.scenes, key.scene);
     if (scene != NULL) {
-        load->scene = scene->id;
         load->geometry = &scene->plan.geometry;
     }
     return load;
 }
 
-/* One at a time for a character. NULL if it cannot be started now. */
-static struct load *start_load(struct engine *engine, int64_t id, const struct scene *scene,
-                               uint32_t floor)
+/* One at a time for a character. */
+static void await_load(struct engine *engine, int64_t id, struct map_key key, bool is_follow_up,
+                       struct waiter *waiter)
 {
     struct load *load = table_find(&engine->loads, (uint64_t)id);
-    if (load != NULL || engine->loads.count >= MOST_LOADS || cache_is_overfull(engine) ||
-        (load = cache_create_load(engine, id, scene, floor)) == NULL) {
-        return load;
+    if (load == NULL && engine->loads.count < MOST_LOADS &&
+        (is_follow_up || !cache_is_overfull(engine)) &&
+        (load = cache_create_load(engine, id, key)) != NULL) {
+        if (table_put(&engine->loads, (uint64_t)id, load) == FOG_OK) {
+            engine->ports.load(engine->ports.context, load);
+        } else {
+            free(load);
+            load = NULL;
+            engine_fail_for_memory(engine);
+        }
     }
-    if (table_put(&engine->loads, (uint64_t)id, load) != FOG_OK) {
-        free(load);
-        engine_fail_for_memory(engine);
-        return NULL;
+    if (waiter != NULL) {
+        list_append(load ? &load->waiters : &engine->room_waiters, &waiter->link);
     }
-    engine->ports.load(engine->ports.context, load);
-    return load;
 }
 
-struct character *cache_get(struct engine *engine, int64_t id, const struct scene *scene,
-                            uint32_t floor, struct waiter *waiter)
+static void keep(const struct engine *engine, struct character *character)
+{
+    character->upkeep.used_ms = character->upkeep.loaded_ms = engine_steady_ms(engine) + KEEP_MS;
+}
+
+static bool has_cells(const struct character *character, struct map_key key)
+{
+    const struct map *map = character_find_map(character, key);
+    return map == NULL || map_is_loaded(map) || character->upkeep.is_unreadable;
+}
+
+bool cache_load_map(struct engine *engine, struct character *character, struct map_key key,
+                    struct waiter *waiter)
+{
+    if (has_cells(character, key)) {
+        return true;
+    }
+    keep(engine, character);
+    await_load(engine, character->summary.id, key, true, waiter);
+    return false;
+}
+
+static struct character *get(struct engine *engine, int64_t id, struct map_key key,
+                             bool is_follow_up, struct waiter *waiter)
 {
     struct character *character = table_find(&engine->world.characters, (uint64_t)id);
     if (character != NULL) {
         character->upkeep.used_ms = engine_steady_ms(engine);
-        const struct map *map = scene ? character_find_map(character, scene->id, floor) : NULL;
-        if (map == NULL || map_is_loaded(map) || character->upkeep.is_unreadable) {
+        if (character->summary.reset_record < engine->last_wipe_record &&
+            !wipes_catch_up(engine, character, waiter)) {
+            return NULL;
+        }
+        if (has_cells(character, key)) {
             return character;
         }
     }
-    struct load *load = start_load(engine, id, scene, floor);
-    if (waiter != NULL) {
-        list_append(load ? &load->waiters : &engine->room_waiters, &waiter->link);
-    }
+    await_load(engine, id, key, is_follow_up, waiter);
     return NULL;
+}
+
+struct character *cache_get(struct engine *engine, int64_t id, struct map_key key,
+                            struct waiter *waiter)
+{
+    return get(engine, id, key, false, waiter);
+}
+
+struct character *cache_get_beside(struct engine *engine, struct character *first, int64_t id,
+                                   struct map_key key, struct waiter *waiter)
+{
+    struct character *character = get(engine, id, key, true, waiter);
+    if (character == NULL) {
+        keep(engine, first);
+    }
+    return character;
 }
 
 enum fog_status cache_check_readable(const struct character *character, struct fog_error *error)
@@ -110,7 +154,8 @@ static void set_damage_aside(struct engine *engine, struct character *character,
     log_error(engine->log,
               "the map of character %" PRId64 " in scene \"%s\", floor %" PRIu32 ", is damaged; "
               "the bad part is kept aside and the rest plays on",
-              load->id, scenes_get(&engine->world.scenes, load->scene)->plan.name, load->floor);
+              load->id, scenes_get(&engine->world.scenes, load->key.scene)->plan.name,
+              load->key.floor);
 }
 
 /* If the character was here already, all but the cells of what was loaded may be out of date. */
@@ -118,7 +163,7 @@ static void take_in(struct engine *engine, struct load *load)
 {
     struct table *characters = &engine->world.characters;
     struct character *character = table_find(characters, (uint64_t)load->id);
-    struct map *loaded = character_find_map(load->character, load->scene, load->floor);
+    struct map *loaded = character_find_map(load->character, load->key);
     if (character == NULL) {
         if (table_put(characters, (uint64_t)load->id, load->character) != FOG_OK) {
             engine_fail_for_memory(engine);
@@ -127,7 +172,13 @@ static void take_in(struct engine *engine, struct load *load)
         character = load->character;
         load->character = NULL;
     }
-    struct map *map = character_find_map(character, load->scene, load->floor);
+    struct map *map = character_find_map(character, load->key);
+    if (map != NULL && map != loaded && map_is_loaded(map)) {
+        map = NULL; /* It was made anew while this was being read. */
+    }
+    if (character->summary.epoch == 0) {
+        character->summary.epoch = engine->durable.epoch;
+    }
     if (load->error.status == FOG_DAMAGED || (map != NULL && loaded == NULL)) {
         character->upkeep.is_unreadable = true;
         engine->counts->damaged_maps++;
@@ -167,12 +218,39 @@ void cache_finish_load(struct load *load)
     free(load);
 }
 
-void cache_note_change(struct engine *engine, struct character *character)
+static void tell_watchers(const struct character *character)
 {
-    recount(engine, character);
     LIST_EACH (link, &character->upkeep.watchers) {
         struct watcher *watcher = CONTAINER_OF(link, struct watcher, link);
         watcher->notice(watcher);
+    }
+}
+
+void cache_note_change(struct engine *engine, struct character *character)
+{
+    struct upkeep *upkeep = &character->upkeep;
+    recount(engine, character);
+    if (!character_is_group(character)) {
+        tell_watchers(character);
+    } else if (!link_is_listed(&upkeep->untold) && !list_is_empty(&upkeep->watchers)) {
+        list_append(&engine->untold, &upkeep->untold);
+    }
+}
+
+void cache_tell_of_groups(struct engine *engine)
+{
+    const int64_t now_ms = engine_steady_ms(engine);
+    if (now_ms - engine->told_ms < GROUP_SCAN_MS) {
+        return;
+    }
+    engine->told_ms = now_ms;
+    LIST_EACH (link, &engine->untold) {
+        struct character *group = CONTAINER_OF(link, struct character, upkeep.untold);
+        if (now_ms - group->upkeep.told_ms >= GROUP_INTERVAL_MS) {
+            group->upkeep.told_ms = now_ms;
+            link_remove(link);
+            tell_watchers(group);
+        }
     }
 }
 

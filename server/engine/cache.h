@@ -16,23 +16,34 @@ struct watcher {
 };
 
 /*
- * The character, with the cells of its map of that floor if it has one. `scene` may be NULL, for no
- * map. If they are not in memory: NULL, and the waiter, if any, is woken when they may be.
+ * The character, with the cells of that map if it has it. If they are not in memory: NULL, and the
+ * waiter, if any, is woken when they may be.
  */
-struct character *cache_get(struct engine *engine, int64_t id, const struct scene *scene,
-                            uint32_t floor, struct waiter *waiter);
+struct character *cache_get(struct engine *engine, int64_t id, struct map_key key,
+                            struct waiter *waiter);
+
+/* The same, for work that already has `first`, which is kept meanwhile. It loads past a full cache.
+ */
+struct character *cache_get_beside(struct engine *engine, struct character *first, int64_t id,
+                                   struct map_key key, struct waiter *waiter);
+
+/* Whether a character that is in memory has that map's cells too, or no such map. */
+bool cache_load_map(struct engine *engine, struct character *character, struct map_key key,
+                    struct waiter *waiter);
 
 /* Whether the store could not make sense of the character, so that nothing may be done with it. */
 FOG_MUST_USE enum fog_status cache_check_readable(const struct character *character,
                                                   struct fog_error *error);
 
 /* A request for what cache_get lacks, and the taking in of its result, which frees the request. */
-struct load *cache_create_load(struct engine *engine, int64_t id, const struct scene *scene,
-                               uint32_t floor);
+struct load *cache_create_load(struct engine *engine, int64_t id, struct map_key key);
 void cache_finish_load(struct load *load);
 
 /* To be called after a character's cells or XP have changed. */
 void cache_note_change(struct engine *engine, struct character *character);
+
+/* A group's watchers hear of its changes a few times a second, however many members walk. */
+void cache_tell_of_groups(struct engine *engine);
 
 /* When it is full, characters are saved and unloaded early. When overfull, sources wait too. */
 bool cache_is_full(const struct engine *engine);

@@ -15,9 +15,8 @@ void checkpoint_note_change(struct engine *engine, struct character *character, 
 /* Has the character saved by the open commit, for a change that no record holds. */
 void checkpoint_at_once(struct engine *engine, struct character *character);
 
-/* What a step costs to replay. */
-uint64_t checkpoint_work_of_step(const struct step *step, const struct trail *trail,
-                                 const struct geometry *geometry);
+/* What a stroke costs to replay. */
+uint64_t checkpoint_work_of(const struct stroke *stroke, const struct geometry *geometry);
 
 /* The work that a restart would have to redo. */
 uint64_t checkpoint_backlog(const struct engine *engine);

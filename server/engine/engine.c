@@ -4,12 +4,15 @@
 
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
+#include "engine/runs.h"
 #include "engine/streams.h"
+#include "engine/wipes.h"
 
-/* Past either, sources wait for the commit that is being written. */
+/* Past any, sources wait for the commit that is being written. */
 enum {
     MOST_OPEN_RECORD_BYTES = 4 << 20,
     MOST_OPEN_AWARDS = 16384,
+    MOST_URGENT_CHECKPOINTS = 512,
 };
 
 static void finish_commit(struct job *job);
@@ -33,6 +36,12 @@ static void destroy_commit(struct commit *commit)
     free(commit->audit.items);
     free(commit->evidence.items);
     free(commit->leashes.items);
+    free(commit->firsts.items);
+    free(commit->runs.items);
+    free(commit->wipes.items);
+    free(commit->erasures.items);
+    free(commit->discoveries.items);
+    free(commit->groups.items);
     free(commit->ended_streams.items);
     free(commit->streams.items);
     free(commit->damage.items);
@@ -41,6 +50,20 @@ static void destroy_commit(struct commit *commit)
     free(commit->maps.items);
     packed_blocks_free(&commit->blocks);
     free(commit);
+}
+
+static void receive_award(struct purse *purse, struct award *award)
+{
+    struct engine *engine = CONTAINER_OF(purse, struct engine, purse);
+    award->position = ++engine->counters.award;
+    if (!ARRAY_PUSH(&engine->open->awards, *award)) {
+        engine_fail_for_memory(engine);
+    }
+}
+
+static void sleep_on(struct waiter *waiter)
+{
+    (void)waiter;
 }
 
 struct engine *engine_create(void)
@@ -53,6 +76,9 @@ struct engine *engine_create(void)
     list_init(&engine->room_waiters);
     list_init(&engine->award_waiters);
     list_init(&engine->unsaved);
+    list_init(&engine->untold);
+    engine->purse.receive = receive_award;
+    engine->sweep.waiter.wake = sleep_on;
     list_init(&engine->changed_streams);
     return engine;
 }
@@ -64,6 +90,8 @@ void engine_destroy(struct engine *engine)
     }
     destroy_commit(engine->open);
     streams_free(engine);
+    runs_free(engine);
+    wipes_free(engine);
     table_free(&engine->loads);
     world_free(&engine->world);
     free(engine);
@@ -73,7 +101,27 @@ static bool has_changes(const struct engine *engine)
 {
     const struct commit *open = engine->open;
     return open->records.size > 0 || open->ended_streams.count > 0 || open->audit.count > 0 ||
-           open->damage.count > 0 || !list_is_empty(&engine->changed_streams);
+           open->urgent_count > 0 || open->runs.count > 0 || open->last_ended_wipe != 0 ||
+           !list_is_empty(&engine->changed_streams);
+}
+
+bool engine_work(struct engine *engine)
+{
+    cache_tell_of_groups(engine);
+    return wipes_sweep(engine);
+}
+
+bool engine_waits_for_time(const struct engine *engine)
+{
+    return !list_is_empty(&engine->room_waiters) || !list_is_empty(&engine->untold);
+}
+
+static void save_firsts(struct world *world, struct commit *commit)
+{
+    commit->firsts.items = world->unsaved_firsts.items;
+    commit->firsts.count = world->unsaved_firsts.count;
+    world->unsaved_firsts.items = NULL;
+    world->unsaved_firsts.count = world->unsaved_firsts.capacity = 0;
 }
 
 void engine_flush(struct engine *engine)
@@ -90,6 +138,7 @@ void engine_flush(struct engine *engine)
         engine_fail_for_memory(engine);
         return;
     }
+    save_firsts(&engine->world, commit);
     commit->counters = engine->counters;
     commit->time_ms = engine->now.wall_ms;
     engine->open = next;
@@ -132,6 +181,7 @@ void engine_tick(struct engine *engine)
 {
     cache_unload_idle(engine);
     streams_expire(engine);
+    runs_expire(engine);
     waiters_wake(&engine->room_waiters);
 }
 
@@ -146,7 +196,8 @@ bool engine_has_room(struct engine *engine, struct waiter *waiter)
     /* If its own load overfilled the cache, waiting for room would only evict that again. */
     const bool has_cache = waiter->has_unused_load || !cache_is_overfull(engine);
     if (engine->failure.status == FOG_OK && open->records.size < MOST_OPEN_RECORD_BYTES &&
-        open->awards.count < MOST_OPEN_AWARDS && !checkpoint_is_far_behind(engine) && has_cache) {
+        open->awards.count < MOST_OPEN_AWARDS && open->urgent_count < MOST_URGENT_CHECKPOINTS &&
+        !checkpoint_is_far_behind(engine) && has_cache) {
         waiter->has_unused_load = false;
         return true;
     }

@@ -40,6 +40,19 @@ struct engine_counts {
     struct histogram commit_latency;
 };
 
+/* How far the oldest reset of everyone has come. */
+struct sweep {
+    enum {
+        SWEEP_IDLE,
+        SWEEP_GOING,
+        SWEEP_READING,
+        SWEEP_ENDING,
+    } stage;
+    ARRAY(int64_t) owners; /* Still to be visited. */
+    int64_t after;         /* The last stored one that has been listed. */
+    struct waiter waiter;
+};
+
 struct engine {
     struct world world;
     struct engine_ports ports;
@@ -60,13 +73,15 @@ struct engine {
     uint64_t durable_commit;
     struct link room_waiters;
     struct link award_waiters;
+    struct purse purse; /* Puts awards in the open commit. */
 
     /* Checkpoints. Work is counted in cells revealed, which is what replay spends its time on. */
     struct link unsaved; /* Characters, the longest unsaved first. */
     size_t unsaved_count;
     uint64_t work;
     uint64_t work_at_last_commit;
-    bool is_stopping; /* Checkpoint everyone. */
+    bool is_stopping;             /* Checkpoint everyone. */
+    uint64_t save_through_record; /* Whoever has one up to this is due. */
     uint64_t last_replayed_record;
     bool has_unreplayed_records; /* They belong to a character that could not be read. */
 
@@ -77,6 +92,19 @@ struct engine {
     int64_t patience_ms;
     size_t watched_bytes; /* As of the hand's last turn. */
     size_t sweep_watched_bytes;
+
+    struct link untold; /* Groups whose watchers have yet to hear of a change. */
+    int64_t told_ms;
+
+    /* Instances with maps of their own. */
+    struct table runs_by_instance;
+    size_t run_slot;
+    bool has_closed_runs; /* Whoever shows maps clears it. */
+
+    /* Resets of everyone. */
+    ARRAY(struct wipe *) wipes;
+    uint64_t last_wipe_record; /* 0 while there are none. */
+    struct sweep sweep;
 
     /* Streams. */
     struct table streams;
@@ -95,6 +123,13 @@ static inline int64_t engine_steady_ms(const struct engine *engine)
 {
     return engine->now.steady_us / 1000;
 }
+
+/* Does a little of what no peer is waiting for. True if it could do more now. */
+bool engine_work(struct engine *engine);
+
+/* Whether something is put off that only time will bring on. Then tick it, and let it work, soon.
+ */
+bool engine_waits_for_time(const struct engine *engine);
 
 /* Starts a commit, if none is being written and there is anything to write. */
 void engine_flush(struct engine *engine);

@@ -42,15 +42,18 @@ static bool visit(struct engine *engine, struct character *character)
         engine->sweep_watched_bytes += character->upkeep.counted_bytes;
         return false;
     }
+    if (table_find(&engine->loads, (uint64_t)character->summary.id) != NULL) {
+        return false;
+    }
     if (!is_saved(engine, character) ||
-        character->upkeep.used_ms > engine_steady_ms(engine) - engine->patience_ms ||
-        table_find(&engine->loads, (uint64_t)character->summary.id) != NULL) {
+        character->upkeep.used_ms > engine_steady_ms(engine) - engine->patience_ms) {
         unload_other_maps(engine, character);
         return false;
     }
     engine->cache_bytes -= character->upkeep.counted_bytes;
     engine->counts->evictions++;
     table_remove(&engine->world.characters, (uint64_t)character->summary.id);
+    link_remove(&character->upkeep.untold);
     character_destroy(character);
     return true;
 }

@@ -35,11 +35,19 @@ static void fetch_grid(const struct prefetcher *prefetcher, const struct world *
     if (map == NULL || map->planes[PLANE_WALKED] == NULL) {
         return;
     }
-    const int64_t xp = prefetcher->characters[i % PREFETCH_RING]->summary.xp;
+    const uint32_t tier = character_tier(prefetcher->characters[i % PREFETCH_RING], &world->tiers);
     grid_prefetch(map->planes[PLANE_WALKED], stage, batch->x[i], batch->z[i],
-                  xp_sight_radius(&world->tiers, &batch->scene->plan.rules, xp));
+                  xp_sight_radius(&world->tiers, &batch->scene->plan.rules, tier));
     if (stage == 0) {
+        const struct scene_progress *progress =
+            prefetcher->characters[i % PREFETCH_RING]->progress.items;
         __builtin_prefetch(map->planes[PLANE_GIVEN]);
+        if (progress != NULL && progress->notes != NULL) {
+            __builtin_prefetch(progress->notes);
+            __builtin_prefetch(progress->discoveries.items
+                                   ? &progress->discoveries.items[progress->discoveries.count]
+                                   : NULL);
+        }
     }
 }
 
@@ -62,8 +70,11 @@ void prefetch_ahead(struct prefetcher *prefetcher, const struct world *world,
     const struct map *map = likely_map(prefetcher, batch, current + MAP_AHEAD);
     if (map != NULL) {
         fetch(map, sizeof *map);
-        __builtin_prefetch(
-            prefetcher->characters[(current + MAP_AHEAD) % PREFETCH_RING]->progress.items);
+        const struct scene_progress *progress =
+            prefetcher->characters[(current + MAP_AHEAD) % PREFETCH_RING]->progress.items;
+        if (progress != NULL) {
+            fetch(progress, sizeof *progress);
+        }
     }
     for (int stage = 0; stage < GRID_PREFETCH_STAGES; stage++) {
         const size_t ahead = (size_t)(GRID_AHEAD - stage * GRID_SPACING);

@@ -1,24 +1,8 @@
 #include "engine/record.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "base/array.h"
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "floats are copied as they lie");
-
-/* An entry's first byte. 1 to 4 are the kinds of step. */
-enum {
-    TAG_END = 0,
-    TAG_PAYMENT = 5,
-    TAG_LEAVE = 6,
-    TAG_LEASH = 7,
-    TAG_KIND_BITS = 0x0f,
-    TAG_HAS_TIME = 0x10,
-    TAG_HAS_Y = 0x20,
-    TAG_HAS_RADIUS = 0x40,
-    TAG_HAS_FLOOR = 0x80,
-};
+#include "engine/record_tags.h"
 
 enum {
     MOST_ENTRY_BYTES = 128 /* With a record's header before it. */
@@ -77,8 +61,19 @@ static void end_entry(struct record_writer *writer, const uint8_t *end)
     buffer_advance(writer->out, (size_t)(end - writer->out->data) - writer->out->size);
 }
 
+static void write_bare_entry(struct record_writer *writer, unsigned tag, int64_t number)
+{
+    const uint8_t *at = begin_entry(writer, tag, number);
+    if (at != NULL) {
+        end_entry(writer, at);
+    }
+}
+
 void record_write_step(struct record_writer *writer, const struct step *step)
 {
+    if (step->run != writer->last.run) {
+        write_bare_entry(writer, TAG_RUN, (int64_t)step->run);
+    }
     const struct place *place = &step->place;
     const struct place *last = &writer->last.place;
     const unsigned tag = step->kind | (place->time_ms != last->time_ms ? TAG_HAS_TIME : 0) |
@@ -110,14 +105,35 @@ void record_write_payment(struct record_writer *writer, const struct payment *pa
     at = put_number(at, payment->progress.resets);
     at = put_signed(at, payment->progress.xp);
     at = put_number(at, payment->progress.ground_awards);
-    end_entry(writer, put_raw(at, &payment->progress.paid_area, sizeof(double)));
+    at = put_raw(at, &payment->progress.paid_area, sizeof(double));
+    end_entry(writer, put_signed(at, payment->progress.ground_xp));
 }
 
 void record_write_leave(struct record_writer *writer, int64_t character)
 {
-    const uint8_t *at = begin_entry(writer, TAG_LEAVE, character);
+    write_bare_entry(writer, TAG_LEAVE, character);
+}
+
+void record_write_mark(struct record_writer *writer)
+{
+    write_bare_entry(writer, TAG_MARK, 0);
+}
+
+void record_write_stroke(struct record_writer *writer, int64_t owner, const struct stroke *stroke)
+{
+    uint8_t *at = begin_entry(writer, TAG_STROKE, -owner);
     if (at != NULL) {
-        end_entry(writer, at);
+        end_entry(writer, put_raw(at, stroke, sizeof *stroke));
+    }
+}
+
+void record_write_discovery(struct record_writer *writer, int64_t character,
+                            struct discovery discovery)
+{
+    uint8_t *at = begin_entry(writer, TAG_DISCOVERY, character);
+    if (at != NULL) {
+        end_entry(writer,
+                  put_signed(put_raw(at, &discovery.key, sizeof discovery.key), discovery.xp));
     }
 }
 
@@ -155,124 +171,4 @@ bool record_close(struct record_writer *writer)
         buffer_append(writer->out, &(uint8_t){TAG_END}, 1);
     }
     return writer->has_begun;
-}
-
-/* Past the end, the reader is damaged and every value is 0. */
-static void get_raw(struct record_reader *reader, void *value, size_t size)
-{
-    if (reader->rest.size < size) {
-        reader->is_damaged = true;
-        memset(value, 0, size);
-        return;
-    }
-    memcpy(value, reader->rest.data, size);
-    reader->rest.data += size;
-    reader->rest.size -= size;
-}
-
-static uint64_t get_number(struct record_reader *reader)
-{
-    uint64_t number = 0;
-    uint8_t byte = 0x80;
-    for (int shift = 0; shift < 64 && byte >= 0x80; shift += 7) {
-        get_raw(reader, &byte, 1);
-        number |= (uint64_t)(byte & 0x7f) << shift;
-    }
-    return number;
-}
-
-static int64_t get_signed(struct record_reader *reader)
-{
-    const uint64_t number = get_number(reader);
-    return (int64_t)(number & 1 ? ~(number >> 1) : number >> 1);
-}
-
-static float get_float(struct record_reader *reader)
-{
-    float value;
-    get_raw(reader, &value, sizeof value);
-    reader->is_damaged |= !isfinite(value);
-    return value;
-}
-
-static void read_header(struct record_reader *reader)
-{
-    reader->entry = (struct entry){.record = get_number(reader)};
-    reader->entry.step.place.scene = (uint32_t)get_number(reader);
-    reader->entry.step.stream = get_number(reader);
-    reader->entry.step.place.instance = get_number(reader);
-}
-
-static void read_step(struct record_reader *reader, uint8_t tag)
-{
-    struct step *step = &reader->entry.step;
-    struct place *place = &step->place;
-    step->character = reader->entry.character;
-    step->kind = tag & TAG_KIND_BITS;
-    place->x = get_float(reader);
-    place->z = get_float(reader);
-    if (tag & TAG_HAS_TIME) {
-        reader->is_damaged |=
-            __builtin_add_overflow(place->time_ms, get_signed(reader), &place->time_ms);
-    }
-    place->y = tag & TAG_HAS_Y ? get_float(reader) : place->y;
-    step->radius = tag & TAG_HAS_RADIUS ? get_float(reader) : step->radius;
-    place->floor = tag & TAG_HAS_FLOOR ? (uint32_t)get_number(reader) : place->floor;
-    reader->is_damaged |= step->kind < STEP_LANDS || step->kind > STEP_LATE;
-}
-
-static void read_payment(struct record_reader *reader)
-{
-    struct payment *payment = &reader->entry.payment;
-    payment->character = reader->entry.character;
-    payment->total_xp = get_signed(reader);
-    payment->last_award = get_number(reader);
-    payment->progress.scene = reader->entry.step.place.scene;
-    payment->progress.resets = (uint32_t)get_number(reader);
-    payment->progress.xp = get_signed(reader);
-    payment->progress.ground_awards = get_number(reader);
-    get_raw(reader, &payment->progress.paid_area, sizeof(double));
-}
-
-static struct bytes get_bytes(struct record_reader *reader, size_t most)
-{
-    const uint64_t size = get_number(reader);
-    if (size > MIN_OF(most, reader->rest.size)) {
-        reader->is_damaged = true;
-        return (struct bytes){0};
-    }
-    const struct bytes bytes = {reader->rest.data, size};
-    reader->rest = (struct bytes){bytes.data + size, reader->rest.size - size};
-    return bytes;
-}
-
-const struct entry *record_read(struct record_reader *reader)
-{
-    uint8_t tag = TAG_END;
-    while (tag == TAG_END) {
-        if (reader->is_damaged || (!reader->is_inside && reader->rest.size == 0)) {
-            return NULL;
-        }
-        if (!reader->is_inside) {
-            read_header(reader);
-        }
-        get_raw(reader, &tag, 1);
-        reader->is_inside = tag != TAG_END;
-    }
-    struct entry *entry = &reader->entry;
-    entry->character = (int64_t)get_number(reader);
-    reader->is_damaged |= entry->character <= 0;
-    if (tag == TAG_LEAVE) {
-        entry->kind = ENTRY_LEAVE;
-    } else if (tag == TAG_LEASH) {
-        entry->kind = ENTRY_LEASH;
-        entry->leash = get_bytes(reader, sizeof(struct leash));
-    } else if (tag == TAG_PAYMENT) {
-        entry->kind = ENTRY_PAYMENT;
-        read_payment(reader);
-    } else {
-        entry->kind = ENTRY_STEP;
-        read_step(reader, tag);
-    }
-    return reader->is_damaged ? NULL : entry;
 }

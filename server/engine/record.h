@@ -6,8 +6,7 @@
 #define FOG_ENGINE_RECORD_H
 
 #include "base/buffer.h"
-#include "rules/leash.h"
-#include "rules/xp.h"
+#include "world/character.h"
 
 /* A character's standing after its awards. */
 struct payment {
@@ -30,6 +29,14 @@ struct record_writer record_open(struct buffer *out, uint64_t number, uint32_t s
 void record_write_step(struct record_writer *writer, const struct step *step);
 void record_write_payment(struct record_writer *writer, const struct payment *payment);
 void record_write_leave(struct record_writer *writer, int64_t character);
+void record_write_discovery(struct record_writer *writer, int64_t character,
+                            struct discovery discovery);
+
+/* What the step just written draws on a group's map. */
+void record_write_stroke(struct record_writer *writer, int64_t owner, const struct stroke *stroke);
+
+/* Uses the record's number up, for a change that a checkpoint holds. */
+void record_write_mark(struct record_writer *writer);
 void record_write_leash(struct record_writer *writer, int64_t character, const struct leash *leash);
 
 /* Whether there was anything in it. */
@@ -40,6 +47,9 @@ enum entry_kind {
     ENTRY_PAYMENT,
     ENTRY_LEAVE,
     ENTRY_LEASH,
+    ENTRY_DISCOVERY,
+    ENTRY_STROKE, /* `step` is then that of the member. */
+    ENTRY_MARK,
 };
 
 struct entry {
@@ -49,6 +59,8 @@ struct entry {
     struct step step;
     struct payment payment;
     struct bytes leash;
+    struct discovery discovery;
+    struct stroke stroke;
 };
 
 /* Reads records that lie end to end. Set `rest`, and zero the others. */

@@ -6,6 +6,7 @@
 #include "engine/checkpoint.h"
 #include "engine/players.h"
 #include "engine/record.h"
+#include "engine/wipes.h"
 
 struct replay {
     struct engine *engine;
@@ -14,17 +15,15 @@ struct replay {
 };
 
 /* Like cache_get, but it never waits. NULL once the engine has failed. */
-static struct character *get(const struct replay *replay, int64_t id, const struct scene *scene,
-                             uint32_t floor)
+static struct character *get(const struct replay *replay, int64_t id, struct map_key key)
 {
     struct engine *engine = replay->engine;
     struct character *character = table_find(&engine->world.characters, (uint64_t)id);
-    const struct map *map =
-        character && scene ? character_find_map(character, scene->id, floor) : NULL;
+    const struct map *map = character ? character_find_map(character, key) : NULL;
     if (character != NULL && (map == NULL || map_is_loaded(map))) {
         return character;
     }
-    struct load *load = cache_create_load(engine, id, scene, floor);
+    struct load *load = cache_create_load(engine, id, key);
     if (load != NULL) {
         replay->loader(replay->context, load);
         cache_finish_load(load);
@@ -33,65 +32,82 @@ static struct character *get(const struct replay *replay, int64_t id, const stru
                                             : NULL;
 }
 
-static enum fog_status replay_step(struct engine *engine, struct character *character,
-                                   const struct entry *entry, const struct scene *scene)
+static bool replay_stroke(struct engine *engine, struct character *owner, const struct entry *entry)
 {
-    uint64_t coverage_gained;
-    engine->work +=
-        checkpoint_work_of_step(&entry->step, &character->summary.trail, &scene->plan.geometry);
-    return world_take_step(&engine->world, character, &entry->step, entry->record,
-                           &coverage_gained);
+    const struct step *step = &entry->step;
+    const struct geometry *geometry =
+        &scenes_get(&engine->world.scenes, step->place.scene)->plan.geometry;
+    struct stroke stroke = entry->stroke;
+    if (entry->kind == ENTRY_STEP) {
+        stroke = trail_stroke(&owner->summary.trail, step, geometry);
+        trail_advance(&owner->summary.trail, step);
+    }
+    uint64_t gained;
+    engine->work += checkpoint_work_of(&stroke, geometry);
+    return step->radius == 0 || world_draw(&engine->world, owner, step_map(step), &stroke,
+                                           step->place.time_ms, entry->record, &gained) == FOG_OK;
 }
 
-static enum fog_status replay_payment(struct character *character, const struct payment *payment)
+static bool replay_earning(struct character *character, const struct entry *entry)
 {
-    struct scene_progress *scene = character_enter_scene(character, payment->progress.scene);
+    struct scene_progress *scene = character_enter_scene(character, entry->step.place.scene);
     if (scene == NULL) {
-        return FOG_NO_MEMORY;
+        return false;
     }
-    *scene = (struct scene_progress){.progress = payment->progress, .is_unsaved = true};
+    scene->is_unsaved = true;
+    if (entry->kind == ENTRY_DISCOVERY) {
+        return ARRAY_PUSH(&scene->discoveries, entry->discovery);
+    }
+    const struct payment *payment = &entry->payment;
+    scene->progress.resets = payment->progress.resets;
+    scene->progress.xp = payment->progress.xp;
+    scene->progress.ground_awards = payment->progress.ground_awards;
+    scene->progress.paid_area = payment->progress.paid_area;
+    scene->progress.ground_xp = payment->progress.ground_xp;
     character->summary.xp = payment->total_xp;
     character->summary.last_award = payment->last_award;
-    return FOG_OK;
+    return true;
 }
 
-static void replay_entry(const struct replay *replay, const struct entry *entry,
-                         const struct scene *scene)
+/* False if out of memory. */
+static bool redo(struct engine *engine, struct character *character, const struct entry *entry)
+{
+    switch (entry->kind) {
+    case ENTRY_STEP:
+    case ENTRY_STROKE:
+        return replay_stroke(engine, character, entry);
+    case ENTRY_PAYMENT:
+    case ENTRY_DISCOVERY:
+        return replay_earning(character, entry);
+    case ENTRY_LEASH:
+        return players_leash(engine, character) &&
+               record_unpack_leash(entry->leash, character->leash);
+    default:
+        character->summary.trail.is_unbroken = false;
+        return true;
+    }
+}
+
+static void replay_entry(const struct replay *replay, const struct entry *entry)
 {
     struct engine *engine = replay->engine;
-    struct character *character = get(replay, entry->character, NULL, 0);
+    struct character *character = get(replay, entry->character, NO_MAP);
     if (character == NULL || entry->record <= character->summary.saved_record) {
         return;
     }
-    if (entry->kind == ENTRY_STEP && !character->upkeep.is_unreadable &&
-        get(replay, entry->character, scene, entry->step.place.floor) == NULL) {
+    const bool draws = entry->kind == ENTRY_STEP || entry->kind == ENTRY_STROKE;
+    if (draws && !character->upkeep.is_unreadable &&
+        get(replay, entry->character, step_map(&entry->step)) == NULL) {
         return;
     }
     if (character->upkeep.is_unreadable) {
         engine->has_unreplayed_records = true;
         return;
     }
+    wipes_note_replayed(engine, character, entry->record);
     checkpoint_note_change(engine, character, entry->record);
     character->upkeep.changed_in_commit = engine_latest_commit(engine);
-    enum fog_status status = FOG_OK;
-    switch (entry->kind) {
-    case ENTRY_STEP:
-        status = replay_step(engine, character, entry, scene);
-        break;
-    case ENTRY_PAYMENT:
-        status = replay_payment(character, &entry->payment);
-        break;
-    case ENTRY_LEASH:
-        status =
-            players_leash(engine, character) && record_unpack_leash(entry->leash, character->leash)
-                ? FOG_OK
-                : FOG_NO_MEMORY;
-        break;
-    case ENTRY_LEAVE:
-        character->summary.trail.is_unbroken = false;
-        break;
-    }
-    if (status != FOG_OK) {
+    if (!redo(engine, character, entry)) {
         engine_fail_for_memory(engine);
     }
     cache_note_change(engine, character);
@@ -123,10 +139,11 @@ enum fog_status replay_records(struct engine *engine, struct bytes records, repl
             return fail_for_gap(engine, error);
         }
         engine->last_replayed_record = entry->record;
-        if (scene == NULL && (entry->kind == ENTRY_STEP || entry->kind == ENTRY_PAYMENT)) {
+        if (scene == NULL && entry->kind != ENTRY_MARK && entry->kind != ENTRY_LEAVE &&
+            entry->kind != ENTRY_LEASH) {
             reader.is_damaged = true;
-        } else {
-            replay_entry(&replay, entry, scene);
+        } else if (entry->kind != ENTRY_MARK) {
+            replay_entry(&replay, entry);
         }
     }
     if (reader.is_damaged) {

@@ -1,11 +1,12 @@
-/* What the engine asks of the store. Each request owns all that it points to, but the geometry. */
+/* What the engine asks of the store. Each request owns all that it points to, but geometry and
+ * wipes. */
 #ifndef FOG_ENGINE_REQUESTS_H
 #define FOG_ENGINE_REQUESTS_H
 
 #include "engine/audit.h"
 #include "engine/waiter.h"
 #include "grid/block.h"
-#include "world/character.h"
+#include "world/reset.h"
 
 /* The last of each thing that the realm numbers. */
 struct counters {
@@ -34,8 +35,7 @@ struct stream_summary {
 /* A stored block that failed its checks or, with `number` -1, a plane that lacks some. */
 struct damage {
     int64_t character;
-    uint32_t scene;
-    uint32_t floor;
+    struct map_key key;
     enum plane plane;
     int64_t number;
 };
@@ -43,6 +43,40 @@ struct damage {
 struct saved_progress {
     int64_t character;
     struct progress progress;
+    /* The commit's next `discovery_count` replace those stored from this chunk on. */
+    size_t first_chunk;
+    size_t discovery_count;
+    bool has_discoveries_to_save;
+};
+
+enum {
+    DISCOVERIES_A_CHUNK = 64
+};
+
+struct saved_groups {
+    int64_t character;
+    size_t count;
+    int64_t groups[LIMIT_GROUPS];
+};
+
+struct run_summary {
+    uint64_t run;
+    uint32_t scene;
+    uint64_t instance;
+    bool is_closed;
+};
+
+struct erasure {
+    int64_t character;
+    uint64_t last_award;
+};
+
+/* A reset of everyone. */
+struct wipe {
+    uint64_t record;
+    uint64_t commit; /* The one that stores it, until which it is not freed. */
+    struct reset reset;
+    float points[];
 };
 
 struct saved_leash {
@@ -65,6 +99,7 @@ struct saved_map {
     int64_t character;
     struct map_summary summary;
     size_t block_counts[PLANE_COUNT]; /* How many of the commit's next blocks are each plane's. */
+    bool is_replaced;
     bool is_wholly_explored[PLANE_COUNT]; /* Such a plane is stored with no blocks. */
 };
 
@@ -81,13 +116,21 @@ struct commit {
     ARRAY(struct award) awards;
     ARRAY(struct audit_entry) audit;
     ARRAY(struct evidence) evidence;
+    ARRAY(struct first) firsts;
+    ARRAY(struct run_summary) runs;
+    ARRAY(const struct wipe *) wipes;
+    uint64_t last_ended_wipe;
+    ARRAY(struct erasure) erasures;
     ARRAY(uint64_t) ended_streams;
     ARRAY(struct stream_summary) streams;
 
     /* Checkpoints, and the journal that they make needless. */
+    size_t urgent_count; /* Of those that must be in this one. */
     ARRAY(struct damage) damage;
     ARRAY(struct character_summary) characters;
     ARRAY(struct saved_progress) progress;
+    ARRAY(struct discovery) discoveries;
+    ARRAY(struct saved_groups) groups;
     ARRAY(struct saved_leash) leashes;
     ARRAY(struct saved_map) maps;
     struct packed_blocks blocks;
@@ -103,8 +146,7 @@ struct load {
     struct link waiters;
 
     int64_t id;
-    uint32_t scene; /* 0 for no map. */
-    uint32_t floor;
+    struct map_key key;
     const struct geometry *geometry;
 
     /* The results. A character that is not stored comes back empty. */
@@ -113,11 +155,28 @@ struct load {
     struct fog_error error;
 };
 
+enum {
+    ROLL_SIZE = 512
+};
+
+/* The next owners, by rising id, that have been in a scene. */
+struct roll {
+    struct job job;
+    struct engine *engine;
+    uint32_t scene;
+    int64_t after;
+
+    int64_t owners[ROLL_SIZE];
+    size_t count;
+    struct fog_error error;
+};
+
 /* Each starts a request, and returns before it finishes. */
 struct engine_ports {
     void *context;
     void (*commit)(void *context, struct commit *commit);
     void (*load)(void *context, struct load *load);
+    void (*read_roll)(void *context, struct roll *roll);
 };
 
 #endif

@@ -2,98 +2,205 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#include "protocol/greeting.h"
+#include "protocol/ground.h"
 
 enum {
-    USUAL_GRANT_LIFE_MS = 30 * 1000
+    USUAL_GRANT_LIFE_MS = 30 * 1000,
+    HIGHEST_MULTIPLIER = 1000,
 };
 
-static struct order jump_order(int64_t character, uint32_t life_ms)
+static enum fog_status read_simple(const struct reading *reading, enum order_kind kind,
+                                   int64_t character)
 {
-    return (struct order){.kind = ORDER_GRANT_JUMP,
-                          .character = character,
-                          .life_ms = life_ms ? life_ms : USUAL_GRANT_LIFE_MS};
+    reading->order->kind = kind;
+    return reading_id(reading, "character", character, &reading->order->character);
 }
 
-static enum fog_status read_teleport(const Fog__Teleport *teleport, const struct claims *claims,
-                                     const struct scenes *scenes, struct order *order,
-                                     struct fog_error *error)
+static enum fog_status read_jump(const struct reading *reading, int64_t character, uint32_t life_ms)
+{
+    reading->order->life_ms = life_ms ? life_ms : USUAL_GRANT_LIFE_MS;
+    return read_simple(reading, ORDER_GRANT_JUMP, character);
+}
+
+static enum fog_status read_teleport(const struct reading *reading, const Fog__Teleport *teleport)
 {
     const Fog__Position *to = teleport->to;
     if (to == NULL || !isfinite(to->x) || !isfinite(to->y) || !isfinite(to->z)) {
-        return error_fail(error, FOG_INVALID, "a teleport needs a finite position");
+        return error_fail(reading->error, FOG_INVALID, "a teleport needs a finite position");
     }
-    const struct scene *scene = greeting_find_scene(claims, scenes, to->scene, error);
-    if (scene == NULL) {
-        return error->status;
+    if (reading_scene(reading, to->scene) != FOG_OK) {
+        return reading->error->status;
     }
-    *order = jump_order(teleport->character, teleport->life_ms);
-    order->jump.to = (struct spot){to->instance, scene->id, to->x, to->y, to->z};
-    return FOG_OK;
+    reading->order->jump.to =
+        (struct spot){to->instance, reading->order->scene->id, to->x, to->y, to->z};
+    return read_jump(reading, teleport->character, teleport->life_ms);
 }
 
-static enum fog_status read_blink(const Fog__Blink *blink, struct order *order,
-                                  struct fog_error *error)
+static enum fog_status read_blink(const struct reading *reading, const Fog__Blink *blink)
 {
     if (!isfinite(blink->distance) || blink->distance <= 0) {
-        return error_fail(error, FOG_INVALID, "a blink needs a finite distance above 0");
+        return error_fail(reading->error, FOG_INVALID, "a blink needs a finite distance above 0");
     }
-    *order = jump_order(blink->character, blink->life_ms);
-    order->jump.distance = blink->distance;
-    return FOG_OK;
+    reading->order->jump.distance = blink->distance;
+    return read_jump(reading, blink->character, blink->life_ms);
 }
 
-static enum fog_status read_speed(const Fog__SetSpeed *speed, struct order *order,
-                                  struct fog_error *error)
+static enum fog_status read_speed(const struct reading *reading, const Fog__SetSpeed *speed)
 {
     if (!(speed->speed <= LIMIT_SPEED)) {
-        return error_fail(error, FOG_INVALID, "a speed must be a number, of at most %d m/s",
-                          LIMIT_SPEED);
+        return error_fail(reading->error, FOG_INVALID,
+                          "a speed must be a number, of at most %d m/s", LIMIT_SPEED);
     }
-    *order = (struct order){.kind = ORDER_SET_SPEED,
-                            .character = speed->character,
-                            .speed = speed->speed,
-                            .life_ms = speed->life_ms};
-    return FOG_OK;
+    reading->order->speed = speed->speed;
+    reading->order->life_ms = speed->life_ms;
+    return read_simple(reading, ORDER_SET_SPEED, speed->character);
 }
 
-static enum fog_status read_action(const Fog__Command *command, const struct claims *claims,
-                                   const struct scenes *scenes, struct order *order,
-                                   struct fog_error *error)
+static enum fog_status read_tier(const struct reading *reading, const Fog__SetTier *tier)
+{
+    if (tier->tier < TIER_BY_XP || tier->tier >= TIER_COUNT) {
+        return error_fail(reading->error, FOG_INVALID,
+                          "a tier is from 0 to %d, or -1 to leave it to XP", TIER_COUNT - 1);
+    }
+    reading->order->tier = tier->tier;
+    return read_simple(reading, ORDER_SET_TIER, tier->character);
+}
+
+static enum fog_status read_multiplier(const struct reading *reading, const Fog__SetMultiplier *set)
+{
+    if (!(set->multiplier >= 0 && set->multiplier <= HIGHEST_MULTIPLIER)) {
+        return error_fail(reading->error, FOG_INVALID, "a multiplier is from 0 to %d",
+                          HIGHEST_MULTIPLIER);
+    }
+    reading->order->multiplier = set->multiplier;
+    return read_simple(reading, ORDER_SET_MULTIPLIER, set->character);
+}
+
+/* For what reaches into every scene. */
+static enum fog_status read_unlimited(const struct reading *reading, enum order_kind kind,
+                                      int64_t character)
+{
+    if (reading->claims->limits_scenes) {
+        return error_fail(reading->error, FOG_FORBIDDEN,
+                          "a token that is limited to some scenes may not change groups or erase");
+    }
+    return read_simple(reading, kind, character);
+}
+
+static enum fog_status read_membership(const struct reading *reading, enum order_kind kind,
+                                       int64_t character, int64_t group)
+{
+    const enum fog_status status = reading_id(reading, "group", group, &reading->order->other);
+    return status == FOG_OK ? read_unlimited(reading, kind, character) : status;
+}
+
+static enum fog_status read_action(const struct reading *reading, const Fog__Command *command)
 {
     switch (command->action_case) {
     case FOG__COMMAND__ACTION_LEAVE:
-        *order = (struct order){.kind = ORDER_LEAVE, .character = command->leave->character};
-        return FOG_OK;
+        return read_simple(reading, ORDER_LEAVE, command->leave->character);
     case FOG__COMMAND__ACTION_TELEPORT:
-        return read_teleport(command->teleport, claims, scenes, order, error);
+        return read_teleport(reading, command->teleport);
     case FOG__COMMAND__ACTION_BLINK:
-        return read_blink(command->blink, order, error);
+        return read_blink(reading, command->blink);
     case FOG__COMMAND__ACTION_SET_SPEED:
-        return read_speed(command->set_speed, order, error);
+        return read_speed(reading, command->set_speed);
+    case FOG__COMMAND__ACTION_GRANT:
+        return ground_read_grant(reading, command->grant);
+    case FOG__COMMAND__ACTION_COPY:
+        return ground_read_copy(reading, command->copy);
+    case FOG__COMMAND__ACTION_IMPORT_FOW:
+        return ground_read_import(reading, command->import_fow);
+    case FOG__COMMAND__ACTION_JOIN_GROUP:
+        return read_membership(reading, ORDER_JOIN, command->join_group->character,
+                               command->join_group->group);
+    case FOG__COMMAND__ACTION_LEAVE_GROUP:
+        reading->order->keeps_ground = command->leave_group->keep_ground;
+        return read_membership(reading, ORDER_PART, command->leave_group->character,
+                               command->leave_group->group);
+    case FOG__COMMAND__ACTION_SET_TIER:
+        return read_tier(reading, command->set_tier);
+    case FOG__COMMAND__ACTION_SET_MULTIPLIER:
+        return read_multiplier(reading, command->set_multiplier);
+    case FOG__COMMAND__ACTION_CLOSE_INSTANCE:
+        reading->order->kind = ORDER_CLOSE_INSTANCE;
+        reading->order->instance = command->close_instance->instance;
+        return reading_scene(reading, command->close_instance->scene);
+    case FOG__COMMAND__ACTION_RESET:
+        return ground_read_reset(reading, command->reset);
+    case FOG__COMMAND__ACTION_RESTORE:
+        return ground_read_restore(reading, command->restore);
+    case FOG__COMMAND__ACTION_ERASE:
+        return read_unlimited(reading, ORDER_ERASE, command->erase->character);
     default:
-        return error_fail(error, FOG_INVALID, "the command is empty, or newer than this daemon");
+        return error_fail(reading->error, FOG_INVALID,
+                          "the command is empty, or newer than this daemon");
     }
 }
 
 enum fog_status commands_read(const Fog__Command *command, const struct claims *claims,
-                              const struct scenes *scenes, struct order *order,
-                              struct fog_error *error)
+                              const struct hub *hub, struct order *order, struct fog_error *error)
 {
-    const bool is_player = claims->role == ROLE_PLAYER;
-    if (is_player && (command->action_case != FOG__COMMAND__ACTION_LEAVE ||
-                      command->leave->character != claims->character)) {
+    *order = (struct order){.is_from_player = claims->role == ROLE_PLAYER};
+    if (order->is_from_player && (command->action_case != FOG__COMMAND__ACTION_LEAVE ||
+                                  command->leave->character != claims->character)) {
         return error_fail(error, FOG_FORBIDDEN, "a player may give no command but its own Leave");
     }
-    const enum fog_status status = read_action(command, claims, scenes, order, error);
-    if (status != FOG_OK) {
-        return status;
+    return read_action(&(struct reading){claims, hub, order, error}, command);
+}
+
+static void describe_ground(const struct order *order, char *text, size_t size)
+{
+    static const char *const shapes[] = {"all", "a disc", "a rectangle", "a region"};
+    text[0] = '\0';
+    if (order->scene != NULL) {
+        snprintf(text, size, ", %s of scene \"%s\"", shapes[order->area.kind],
+                 order->scene->plan.name);
     }
-    order->is_from_player = is_player;
-    if (order->character <= 0) {
-        return error_fail(error, FOG_INVALID, "character %" PRId64 ": an id must be positive",
-                          order->character);
+}
+
+static void describe_terms(const struct order *order, char *text, size_t size)
+{
+    text[0] = '\0';
+    if (order->kind == ORDER_RESET || order->kind == ORDER_RESET_EVERYONE) {
+        snprintf(text, size, ", %s XP", order->takes_back_xp ? "taking back" : "keeping");
+    } else if (order->kind == ORDER_SET_TIER || order->kind == ORDER_SET_MULTIPLIER) {
+        snprintf(text, size, ", to %g",
+                 order->kind == ORDER_SET_TIER ? (double)order->tier : order->multiplier);
+    } else if (order->other != 0) {
+        snprintf(text, size, ", %s %" PRId64,
+                 order->kind == ORDER_COPY ? "from character" : "group", order->other);
     }
-    return FOG_OK;
+}
+
+/* A game server's everyday commands would drown the audit, but not those that destroy. */
+bool commands_describe(const Fog__Command *command, const struct order *order, enum role role,
+                       struct audit_entry *entry)
+{
+    const bool destroys = order->kind == ORDER_RESET || order->kind == ORDER_RESET_EVERYONE ||
+                          order->kind == ORDER_ERASE;
+    if (!destroys && (role != ROLE_ADMIN || order->kind == ORDER_LEAVE)) {
+        return false;
+    }
+    char whom[48] = "everyone";
+    char ground[NAME_SIZE + 32];
+    char terms[48];
+    if (order->character != 0) {
+        snprintf(whom, sizeof whom, "%s %" PRId64, order->character < 0 ? "group" : "character",
+                 imaxabs(order->character));
+    }
+    describe_ground(order, ground, sizeof ground);
+    describe_terms(order, terms, sizeof terms);
+    const char *action =
+        protobuf_c_message_descriptor_get_field(&fog__command__descriptor, command->action_case)
+            ->name;
+    text_copy(entry->action, sizeof entry->action,
+              order->kind == ORDER_RESTORE ? "restore_map" : action);
+    text_copy(entry->by, sizeof entry->by, command->by);
+    text_make_printable(entry->by);
+    snprintf(entry->detail, sizeof entry->detail, "%s%s%s", whom, ground, terms);
+    return true;
 }

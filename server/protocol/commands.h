@@ -5,10 +5,15 @@
 #include <fog.pb-c.h>
 
 #include "engine/orders.h"
-#include "wire/token.h"
+#include "protocol/hub.h"
 
+/* The order borrows from the message and the rules. Free its snapshot, even on failure. */
 FOG_MUST_USE enum fog_status commands_read(const Fog__Command *command, const struct claims *claims,
-                                           const struct scenes *scenes, struct order *order,
+                                           const struct hub *hub, struct order *order,
                                            struct fog_error *error);
+
+/* Fills in the action and detail, and says whether the order belongs in the audit. */
+bool commands_describe(const Fog__Command *command, const struct order *order, enum role role,
+                       struct audit_entry *entry);
 
 #endif

@@ -67,7 +67,7 @@ static enum handled handle(struct session *session, const Fog__ClientMessage *me
     case FOG__CLIENT_MESSAGE__BODY_SAMPLES:
         return reporter_handle_samples(session, message->samples, budget);
     case FOG__CLIENT_MESSAGE__BODY_COMMAND:
-        return reporter_handle_command(session, message->command);
+        return reporter_handle_command(session, message->command, budget);
     case FOG__CLIENT_MESSAGE__BODY_HELLO:
         *budget -= TOKEN_COST;
         return greeting_handle_hello(session, message->hello);

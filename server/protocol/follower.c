@@ -95,12 +95,14 @@ static Fog__Award *describe(struct award_message *out, const struct award *award
 {
     Fog__Award *message = &out->message;
     fog__award__init(message);
-    award_derive_id(award, scene->plan.name, out->id);
+    award_derive_id(award, scene->first_name, out->id);
     cursor_format(award->position, out->cursor);
     message->id = out->id;
     message->cursor = out->cursor;
     message->character = award->character;
     message->kind = (char *)award_kind_name(award->kind);
+    message->subject = (char *)award->subject;
+    message->percent = award_percent(award);
     message->xp = award->xp;
     message->total_xp = award->total_xp;
     message->tier = award->tier;

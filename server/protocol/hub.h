@@ -52,7 +52,8 @@ struct hub {
     struct link sessions;
     size_t session_count;
     struct link ready;
-    struct table rations;    /* Of players, by character. */
+    struct table rations; /* Of players, by character. */
+    struct table shelf;   /* The latest publication of each group's map, while anyone holds it. */
     size_t publishing_bytes; /* Copied tiles and signed snapshots, not yet sent. */
 };
 
@@ -70,5 +71,8 @@ void hub_dismiss_all(struct hub *hub, const char *reason);
 
 /* Cuts every session off, with no further word. */
 void hub_drop_all(struct hub *hub);
+
+/* Once it has no sessions, and no request is under way. */
+void hub_free(struct hub *hub);
 
 #endif

@@ -1,40 +1,34 @@
 #include "protocol/publication.h"
 
+#include <inttypes.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "protocol/session.h"
-
 enum {
-    PIECE_BYTES = 60 << 10,
     SIGNING_COST = 64 << 10,
 };
 
 static void count_bytes(struct publication *publication, size_t bytes)
 {
-    const size_t change = bytes - publication->counted_bytes;
-    publication->session->subscriptions.publishing_bytes += change;
-    publication->session->hub->publishing_bytes += change;
+    publication->hub->publishing_bytes += bytes - publication->counted_bytes;
     publication->counted_bytes = bytes;
 }
 
-void publication_discard(struct publication *publication)
+void publication_release(struct publication *publication)
 {
-    struct session *session = publication->session;
-    if (publication->subscription != NULL) {
-        publication->subscription->publication = NULL;
-        publication->subscription = NULL;
-    }
-    link_remove(&publication->link);
-    if (publication->is_being_signed) {
+    if (publication == NULL || --publication->holds > 0) {
         return;
+    }
+    struct table *shelf = &publication->hub->shelf;
+    if (publication->shelf_key != 0 && table_find(shelf, publication->shelf_key) == publication) {
+        table_remove(shelf, publication->shelf_key);
     }
     count_bytes(publication, 0);
     link_remove(&publication->durable.link);
     snapshot_free(&publication->snapshot);
     buffer_free(&publication->encoded);
     free(publication);
-    session_release(session);
 }
 
 void publication_sign(struct publication *publication)
@@ -48,123 +42,95 @@ void publication_sign(struct publication *publication)
 static void finish_signing(struct job *job)
 {
     struct publication *publication = CONTAINER_OF(job, struct publication, job);
-    struct session *session = publication->session;
-    publication->is_being_signed = false;
-    session_wake(session);
-    if (publication->subscription == NULL) {
-        publication_discard(publication);
-        return;
-    }
+    publication->is_signed = true;
     count_bytes(publication, sizeof *publication + publication->encoded.size);
-    list_append(&session->subscriptions.signed_ones, &publication->link);
+    waiters_wake(&publication->waiters);
+    publication_release(publication);
 }
 
 /* All signing is done off the loop, which has positions to see to. */
 static void start_signing(struct waiter *waiter)
 {
     struct publication *publication = CONTAINER_OF(waiter, struct publication, durable);
-    struct hub *hub = publication->session->hub;
+    struct hub *hub = publication->hub;
     publication->key = *keyring_snapshot_key(&hub->trust->keyring);
-    publication->is_being_signed = true;
+    publication->holds++;
     hub->ports.sign(hub->ports.context, publication);
 }
 
-static struct version current_version(const struct engine *engine,
-                                      const struct character *character, const struct map *map)
+static uint64_t shelf_key_of(const struct sitter *sitter)
 {
-    return (struct version){
-        .epoch = MAX_OF(engine->epoch, map ? map->summary.epoch : 0),
-        .revision = map ? map->summary.revision : 0,
-        .xp = character->summary.xp,
-        .tier = xp_tier(&engine->world.tiers, character->summary.xp),
-    };
+    char text[96];
+    snprintf(text, sizeof text, "%" PRId64 " %" PRIu32 " %" PRIu32 " %" PRIu64,
+             sitter->owner->summary.id, sitter->scene->id, sitter->floor, sitter->instance);
+    return table_key_of_text(text);
 }
 
-/* Returns the bytes copied, or 0 if out of memory. */
-static size_t copy_snapshot(struct snapshot *snapshot, const struct subscription *subscription,
-                            const struct map *map, struct version version)
+/* An update serves anyone who has at least its base, and less than all of it. */
+static bool serves(const struct publication *publication, const struct version *held,
+                   const struct version *now)
 {
-    const struct engine *engine = subscription->session->hub->engine;
-    const bool is_update = version.epoch == subscription->version.epoch;
-    *snapshot = (struct snapshot){
-        .character = subscription->character,
-        .floor = subscription->floor,
-        .geometry = subscription->scene->plan.geometry,
-        .epoch = version.epoch,
-        .revision = version.revision,
-        .is_update = is_update,
-        .base_revision = is_update ? subscription->version.revision : 0,
-        .time_ms = engine->now.wall_ms,
-        .sample_time_ms = map ? map->summary.sample_time_ms : 0,
-        .xp = version.xp,
-        .tier = version.tier,
-    };
-    text_copy(snapshot->realm, sizeof snapshot->realm, engine->realm);
-    text_copy(snapshot->scene, sizeof snapshot->scene, subscription->scene->plan.name);
-
-    size_t bytes = sizeof(struct publication);
-    for (int plane = 0; map != NULL && plane < PLANE_COUNT; plane++) {
-        struct tiles *tiles = &snapshot->planes[plane];
-        if (tiles_copy(tiles, map->planes[plane], is_update ? snapshot->base_revision + 1 : 0) !=
-            FOG_OK) {
-            return 0;
-        }
-        bytes += tiles->cells.size + tiles->clear_runs.count * sizeof(uint32_t);
+    const struct version *version = &publication->version;
+    if (version_needs_whole(version, now)) {
+        return false;
     }
-    return bytes;
+    if (version_needs_whole(held, now)) {
+        return publication->base.epoch == 0 && version->revision == now->revision;
+    }
+    return publication->base.epoch != 0 && publication->base.revision <= held->revision &&
+           held->revision < version->revision;
 }
 
-enum fog_status publication_start(struct subscription *subscription,
-                                  const struct character *character, int64_t *budget,
-                                  struct fog_error *error)
+static struct publication *create(struct hub *hub, const struct sitter *sitter,
+                                  const struct version *held, const struct version *now)
 {
-    struct session *session = subscription->session;
-    struct hub *hub = session->hub;
-    const struct map *map =
-        character_find_map(character, subscription->scene->id, subscription->floor);
-    const struct version version = current_version(hub->engine, character, map);
-    const struct version *held = &subscription->version;
-    if (version.epoch == held->epoch && version.revision == held->revision &&
-        version.xp == held->xp && version.tier == held->tier) {
-        return FOG_OK;
-    }
     struct publication *publication = calloc(1, sizeof *publication);
     if (publication == NULL) {
-        return error_no_memory(error);
+        return NULL;
     }
-    session_hold(session);
     publication->job.finish = finish_signing;
     publication->durable.wake = start_signing;
-    publication->session = session;
-    publication->subscription = subscription;
-    publication->subscription_id = subscription->id;
-    const size_t bytes = copy_snapshot(&publication->snapshot, subscription, map, version);
-    if (bytes == 0) {
-        publication_discard(publication);
-        return error_no_memory(error);
+    publication->hub = hub;
+    publication->holds = 1;
+    publication->base = version_needs_whole(held, now) ? (struct version){0} : *held;
+    publication->version = *now;
+    list_init(&publication->waiters);
+    size_t bytes;
+    if (portrait_take(hub->engine, sitter, &publication->base, now, &publication->snapshot,
+                      &bytes) != FOG_OK) {
+        publication_release(publication);
+        return NULL;
     }
-    count_bytes(publication, bytes);
-    *budget -= SIGNING_COST + (int64_t)bytes;
+    count_bytes(publication, sizeof *publication + bytes);
     hub->counts->updates += publication->snapshot.is_update;
     hub->counts->snapshots += !publication->snapshot.is_update;
-    subscription->version = version;
-    subscription->publication = publication;
-    if (engine_is_durable(hub->engine, character->upkeep.changed_in_commit,
-                          &publication->durable)) {
-        start_signing(&publication->durable);
-    }
-    return FOG_OK;
+    return publication;
 }
 
-bool publication_send_piece(struct publication *publication)
+struct publication *publication_get(struct hub *hub, const struct sitter *sitter,
+                                    const struct version *held, int64_t *budget)
 {
-    struct buffer *encoded = &publication->encoded;
-    Fog__SnapshotPiece piece = FOG__SNAPSHOT_PIECE__INIT;
-    piece.subscription = publication->subscription_id;
-    piece.data = (ProtobufCBinaryData){MIN_OF(encoded->size, PIECE_BYTES), encoded->data};
-    piece.last = piece.data.len == encoded->size;
-    SESSION_SEND(publication->session, snapshot, SNAPSHOT, &piece);
-    buffer_consume(encoded, piece.data.len);
-    publication->is_partly_sent = true;
-    return piece.last;
+    struct engine *engine = hub->engine;
+    const struct version now = portrait_version(engine, sitter, held);
+    const uint64_t shelf_key = character_is_group(sitter->owner) ? shelf_key_of(sitter) : 0;
+    struct publication *publication = table_find(&hub->shelf, shelf_key);
+    if (publication != NULL && serves(publication, held, &now)) {
+        publication->holds++;
+        return publication;
+    }
+    if ((publication = create(hub, sitter, held, &now)) == NULL) {
+        return NULL;
+    }
+    *budget -= SIGNING_COST + (int64_t)publication->counted_bytes;
+    if (shelf_key != 0 && table_put(&hub->shelf, shelf_key, publication) == FOG_OK) {
+        publication->shelf_key = shelf_key;
+    }
+    /* An instance's epoch is drawn apart from any change to the owner. */
+    const uint64_t commit = now.epoch > engine->durable.epoch
+                                ? engine_latest_commit(engine)
+                                : sitter->owner->upkeep.changed_in_commit;
+    if (engine_is_durable(engine, commit, &publication->durable)) {
+        start_signing(&publication->durable);
+    }
+    return publication;
 }

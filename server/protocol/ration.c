@@ -13,7 +13,7 @@ enum {
     UNIT_US = 1000000 / UNITS_A_SECOND,
 };
 
-/* Shared by a character's connections, so that more of them are worth no more. */
+/* Shared by a character's connections, and kept after them, so that more are worth no more. */
 struct ration {
     int connections;
     int64_t spent_until_us; /* When all that it has asked for would be done, at the steady rate. */
@@ -73,10 +73,21 @@ enum fog_status ration_charge(struct session *session, const Fog__ClientMessage 
 
 void ration_release(struct session *session)
 {
-    struct ration *ration = session->ration;
-    session->ration = NULL;
-    if (ration != NULL && --ration->connections == 0) {
-        table_remove(&session->hub->rations, (uint64_t)session->claims.character);
-        free(ration);
+    if (session->ration != NULL) {
+        session->ration->connections--;
+        session->ration = NULL;
+    }
+}
+
+void ration_forget_rested(struct hub *hub, int64_t now_us)
+{
+    for (size_t at = 0; at < hub->rations.capacity;) {
+        struct ration *ration = hub->rations.slots[at].value;
+        if (ration != NULL && ration->connections == 0 && ration->spent_until_us <= now_us) {
+            table_remove(&hub->rations, hub->rations.slots[at].key);
+            free(ration);
+        } else {
+            at++;
+        }
     }
 }

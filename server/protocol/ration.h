@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 
+struct hub;
 struct session;
 
 /* Counts a player's new connection. */
@@ -16,5 +17,8 @@ FOG_MUST_USE enum fog_status
 ration_charge(struct session *session, const Fog__ClientMessage *message, struct fog_error *error);
 
 void ration_release(struct session *session);
+
+/* Drops those of characters that have gone, once they have nothing left to pay off. */
+void ration_forget_rested(struct hub *hub, int64_t now_us);
 
 #endif

@@ -8,6 +8,10 @@
 #include "protocol/greeting.h"
 #include "protocol/session.h"
 
+enum {
+    MAP_ORDER_COST = 256 << 10
+};
+
 static const uint64_t highest_number = INT64_MAX;
 
 static Fog__Ack ack_of(const struct tally *tally)
@@ -88,16 +92,6 @@ static struct stream *open_stream(struct session *session, const Fog__Hello *hel
     return stream;
 }
 
-/* An operator who reports positions is changing maps by hand. */
-static void audit_stream(const struct session *session, const struct stream *stream)
-{
-    struct engine *engine = session->hub->engine;
-    struct audit_entry entry =
-        audit_begin(engine->now.wall_ms, session->claims.subject, session->address, "ingest");
-    snprintf(entry.detail, sizeof entry.detail, "on stream %s", stream->summary.name);
-    engine_audit(engine, &entry);
-}
-
 static enum fog_status check_may_report(const struct claims *claims, struct fog_error *error)
 {
     if (claims->role == ROLE_PLAYER && claims->report.scene[0] == '\0') {
@@ -120,9 +114,6 @@ enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
         text_check_name(hello->stream, "stream name", error) != FOG_OK ||
         (stream = open_stream(session, hello, error)) == NULL) {
         return error->status;
-    }
-    if (session->claims.role == ROLE_ADMIN && hello->resume_epoch == 0) {
-        audit_stream(session, stream);
     }
     stream->holder = session;
     session->reporter.stream = stream;
@@ -299,6 +290,25 @@ static enum handled follow_up(struct session *session, enum applied applied,
                                         : HANDLE_AGAIN;
 }
 
+static struct audit_entry begin_audit(const struct session *session, const char *action)
+{
+    return audit_begin(session->hub->engine->now.wall_ms, session->claims.subject, session->address,
+                       action);
+}
+
+/* An operator who reports positions is changing maps by hand. */
+static void audit_ingest(struct session *session)
+{
+    if (session->claims.role == ROLE_ADMIN && session->reporter.stream->summary.tally.number == 0 &&
+        !session->reporter.is_audited) {
+        struct audit_entry entry = begin_audit(session, "ingest");
+        snprintf(entry.detail, sizeof entry.detail, "into scene \"%s\", on stream %s",
+                 session->reporter.batch.scene->plan.name, session->reporter.stream->summary.name);
+        engine_audit(session->hub->engine, &entry);
+        session->reporter.is_audited = true;
+    }
+}
+
 enum handled reporter_handle_samples(struct session *session, const Fog__Samples *samples,
                                      int64_t *budget)
 {
@@ -315,6 +325,7 @@ enum handled reporter_handle_samples(struct session *session, const Fog__Samples
             return refuse(session, samples->first_number, samples->first_number + count - 1,
                           &error);
         }
+        audit_ingest(session);
     }
     const struct tally before = reporter->stream->summary.tally;
     const enum applied applied = apply_batch(session->hub->engine, reporter->stream,
@@ -326,26 +337,43 @@ enum handled reporter_handle_samples(struct session *session, const Fog__Samples
     return handled;
 }
 
-enum handled reporter_handle_command(struct session *session, const Fog__Command *command)
+static enum handled obey(struct session *session, const Fog__Command *command,
+                         const struct order *order)
 {
-    if (!is_news(session, command->number, 1)) {
-        return HANDLED;
-    }
     struct engine *engine = session->hub->engine;
     struct stream *stream = session->reporter.stream;
     const struct tally before = stream->summary.tally;
     struct fog_error error;
-    struct order order;
-    enum applied applied = APPLIED_ALL;
-    if (command->action_case == FOG__COMMAND__ACTION_CLOSE_STREAM) {
-        apply_close(engine, stream, command->number);
-    } else if (commands_read(command, &session->claims, &engine->world.scenes, &order, &error) ==
-               FOG_OK) {
-        applied = orders_apply(engine, stream, command->number, &order, &session->resume, &error);
-    } else {
-        return refuse(session, command->number, command->number, &error);
+    const enum applied applied =
+        orders_apply(engine, stream, command->number, order, &session->resume, &error);
+    struct audit_entry entry = begin_audit(session, "");
+    if (applied == APPLIED_ALL && commands_describe(command, order, session->claims.role, &entry)) {
+        engine_audit(engine, &entry);
     }
-    return follow_up(session, applied, &before, &error);
+    return follow_up(session, applied, &before, &error) == HANDLE_ON_WAKE ? HANDLE_ON_WAKE
+                                                                          : HANDLED;
+}
+
+enum handled reporter_handle_command(struct session *session, const Fog__Command *command,
+                                     int64_t *budget)
+{
+    if (!is_news(session, command->number, 1)) {
+        return HANDLED;
+    }
+    if (command->action_case == FOG__COMMAND__ACTION_CLOSE_STREAM) {
+        apply_close(session->hub->engine, session->reporter.stream, command->number);
+        owe_ack(session);
+        return HANDLED;
+    }
+    struct fog_error error;
+    struct order order;
+    const enum handled handled =
+        commands_read(command, &session->claims, session->hub, &order, &error) == FOG_OK
+            ? obey(session, command, &order)
+            : refuse(session, command->number, command->number, &error);
+    *budget -= order.kind >= ORDER_GRANT ? MAP_ORDER_COST : 0;
+    snapshot_free(&order.snapshot);
+    return handled;
 }
 
 void reporter_let_go(struct session *session)

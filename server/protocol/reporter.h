@@ -11,6 +11,7 @@ struct reporter {
     struct stream *stream; /* Or NULL. */
     struct batch batch;    /* Of the message being handled, if its scene is set. */
     struct pass pass;
+    bool is_audited;
 
     /* The tallies that await the commit being written and the open one, in that order. */
     struct pending_ack {
@@ -33,7 +34,8 @@ Fog__Ack reporter_ack(const struct session *session);
 
 enum handled reporter_handle_samples(struct session *session, const Fog__Samples *samples,
                                      int64_t *budget);
-enum handled reporter_handle_command(struct session *session, const Fog__Command *command);
+enum handled reporter_handle_command(struct session *session, const Fog__Command *command,
+                                     int64_t *budget);
 
 /* Gives the stream up, but still acknowledges what was applied. */
 void reporter_let_go(struct session *session);

@@ -229,7 +229,7 @@ int64_t session_take_turn(struct session *session, int64_t budget)
     }
     /* What this turn sent is about to be handed over, and needs no other turn. */
     link_remove(&session->ready);
-    if (left <= 0) {
+    if (left <= 0 || subscriptions_can_send(session)) {
         session_wake(session);
     }
     session->transport->update(session->transport);

@@ -1,10 +1,9 @@
 #include "protocol/subscriptions.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
+#include "protocol/feed.h"
 #include "protocol/greeting.h"
-#include "protocol/publication.h"
 #include "protocol/session.h"
 
 enum {
@@ -12,9 +11,6 @@ enum {
     MOST_FOR_OTHERS = 65536,
     /* A peer starts no more publications while it has this much under way. */
     PEER_PUBLISHING_BYTES = 1 << 20,
-    /* And nobody starts on a large map while all peers together have this much. */
-    HUB_PUBLISHING_BYTES = 256 << 20,
-    LARGE_MAP_BYTES = 256 << 10,
     RESERVED_BUDGET = 256 << 10,
     LOOKING_COST = 1024,
 };
@@ -25,45 +21,12 @@ void subscriptions_init(struct session *session)
     list_init(&session->subscriptions.signed_ones);
 }
 
-/* One that has a publication under way is looked at again when that has been sent. */
-static void mark_due(struct subscription *subscription)
-{
-    if (subscription->publication == NULL && !link_is_listed(&subscription->due)) {
-        list_append(&subscription->session->subscriptions.due, &subscription->due);
-        session_wake(subscription->session);
-    }
-}
-
-static void notice_change(struct watcher *watcher)
-{
-    mark_due(CONTAINER_OF(watcher, struct subscription, watcher));
-}
-
-static void notice_load(struct waiter *waiter)
-{
-    mark_due(CONTAINER_OF(waiter, struct subscription, loaded));
-}
-
-static void destroy(struct subscription *subscription)
-{
-    struct publication *publication = subscription->publication;
-    if (publication != NULL && publication->is_partly_sent) {
-        publication->subscription = NULL; /* Its other pieces must follow. */
-    } else if (publication != NULL) {
-        publication_discard(publication);
-    }
-    link_remove(&subscription->watcher.link);
-    link_remove(&subscription->loaded.link);
-    link_remove(&subscription->due);
-    free(subscription);
-}
-
 void subscriptions_remove(struct session *session, uint32_t id)
 {
-    struct subscription *subscription = table_find(&session->subscriptions.by_id, id);
-    if (subscription != NULL) {
+    struct feed *feed = table_find(&session->subscriptions.by_id, id);
+    if (feed != NULL) {
         table_remove(&session->subscriptions.by_id, id);
-        destroy(subscription);
+        feed_destroy(feed);
     }
 }
 
@@ -83,12 +46,15 @@ static enum fog_status check_request(const struct session *session, const Fog__S
     const struct claims *claims = &session->claims;
     const struct engine *engine = session->hub->engine;
     const size_t most = claims->role == ROLE_PLAYER ? MOST_FOR_A_PLAYER : MOST_FOR_OTHERS;
-    if (claims->role == ROLE_PLAYER && request->character != claims->character) {
+    if (claims->role == ROLE_PLAYER &&
+        (request->character != claims->character || request->group != 0)) {
         return error_fail(error, FOG_FORBIDDEN, "the token is for character %" PRId64 " alone",
                           claims->character);
     }
-    if (request->id == 0 || request->character <= 0) {
-        return error_fail(error, FOG_INVALID, "a subscription's id and character must be positive");
+    if (request->id == 0 || request->character < 0 || request->group < 0 ||
+        (request->character > 0) == (request->group > 0)) {
+        return error_fail(error, FOG_INVALID,
+                          "a subscription's id, and its character or group, must be positive");
     }
     if (session->subscriptions.by_id.count >= most) {
         return error_fail(error, FOG_OVER_LIMIT, "the limit is %zu subscriptions a peer", most);
@@ -109,24 +75,16 @@ static enum fog_status add(struct session *session, const Fog__Subscribe *reques
         scene_check_floor(scene, request->floor, error) != FOG_OK) {
         return error->status;
     }
-    struct subscription *subscription = malloc(sizeof *subscription);
-    if (subscription == NULL ||
-        table_put(&session->subscriptions.by_id, request->id, subscription) != FOG_OK) {
-        free(subscription);
-        return error_no_memory(error);
+    const int64_t owner = request->group ? group_owner(request->group) : request->character;
+    struct feed *feed = feed_create(session,
+                                    (struct feed_request){request->id, owner, scene, request->floor,
+                                                          request->instance, request->once},
+                                    NULL);
+    if (feed != NULL && table_put(&session->subscriptions.by_id, request->id, feed) != FOG_OK) {
+        feed_destroy(feed);
+        feed = NULL;
     }
-    *subscription = (struct subscription){
-        .session = session,
-        .id = request->id,
-        .character = request->character,
-        .scene = scene,
-        .floor = request->floor,
-        .once = request->once,
-        .watcher.notice = notice_change,
-        .loaded.wake = notice_load,
-    };
-    mark_due(subscription);
-    return FOG_OK;
+    return feed ? FOG_OK : error_no_memory(error);
 }
 
 void subscriptions_add(struct session *session, const Fog__Subscribe *request)
@@ -142,42 +100,16 @@ static void send_signed(struct session *session)
 {
     struct link *queue = &session->subscriptions.signed_ones;
     while (!list_is_empty(queue) && session_can_push(session)) {
-        struct publication *publication = CONTAINER_OF(queue->next, struct publication, link);
-        struct subscription *subscription = publication->subscription;
-        if (publication->error.status != FOG_OK) {
-            end_with_error(session, publication->subscription_id, &publication->error);
-        } else if (publication_send_piece(publication)) {
-            publication_discard(publication);
-            if (subscription != NULL && subscription->once) {
-                subscriptions_remove(session, subscription->id);
-            } else if (subscription != NULL) {
-                mark_due(subscription);
-            }
+        struct feed *feed = CONTAINER_OF(queue->next, struct feed, queued);
+        const uint32_t id = feed->request.id;
+        struct fog_error error;
+        bool has_ended;
+        if (feed_send(feed, &has_ended, &error) != FOG_OK) {
+            end_with_error(session, id, &error);
+        } else if (has_ended) {
+            subscriptions_remove(session, id);
         }
     }
-}
-
-/* False if it must wait for other peers' large snapshots to be sent. */
-static bool publish(struct subscription *subscription, int64_t *budget)
-{
-    struct session *session = subscription->session;
-    struct character *character =
-        cache_get(session->hub->engine, subscription->character, subscription->scene,
-                  subscription->floor, &subscription->loaded);
-    if (character == NULL) {
-        return true;
-    }
-    list_append(&character->upkeep.watchers, &subscription->watcher.link);
-    if (subscription->version.epoch == 0 && character->upkeep.counted_bytes > LARGE_MAP_BYTES &&
-        session->hub->publishing_bytes > HUB_PUBLISHING_BYTES) {
-        return false;
-    }
-    struct fog_error error;
-    if (cache_check_readable(character, &error) != FOG_OK ||
-        publication_start(subscription, character, budget, &error) != FOG_OK) {
-        end_with_error(session, subscription->id, &error);
-    }
-    return true;
 }
 
 void subscriptions_push(struct session *session, int64_t *budget)
@@ -193,21 +125,33 @@ void subscriptions_push(struct session *session, int64_t *budget)
     for (struct link *link; left > 0 && session_can_push(session) &&
                             subscriptions->publishing_bytes < PEER_PUBLISHING_BYTES &&
                             (link = list_take(&subscriptions->due)) != NULL;) {
+        struct feed *feed = CONTAINER_OF(link, struct feed, queued);
+        struct fog_error error;
+        const enum fog_status status = feed_publish(feed, &left, &error);
         left -= LOOKING_COST;
-        if (!publish(CONTAINER_OF(link, struct subscription, due), &left)) {
+        if (status == FOG_UNAVAILABLE) {
             list_append(&put_off, link);
+        } else if (status != FOG_OK) {
+            end_with_error(session, feed->request.id, &error);
         }
     }
     list_splice(&subscriptions->due, &put_off);
     *budget -= allowed - left;
 }
 
-void subscriptions_refresh(struct session *session)
+bool subscriptions_can_send(const struct session *session)
+{
+    return !list_is_empty(&session->subscriptions.signed_ones) && session_can_push(session);
+}
+
+void subscriptions_refresh(struct session *session, bool instances_only)
 {
     const struct table *by_id = &session->subscriptions.by_id;
     for (size_t i = 0; i < by_id->capacity; i++) {
-        if (by_id->slots[i].value != NULL) {
-            mark_due(by_id->slots[i].value);
+        struct feed *feed = by_id->slots[i].value;
+        if (feed != NULL &&
+            (!instances_only || feed->request.scene->plan.rules.has_instance_maps)) {
+            feed_refresh(feed);
         }
     }
 }
@@ -222,11 +166,13 @@ void subscriptions_stop(struct session *session)
     struct subscriptions *subscriptions = &session->subscriptions;
     for (size_t i = 0; i < subscriptions->by_id.capacity; i++) {
         if (subscriptions->by_id.slots[i].value != NULL) {
-            destroy(subscriptions->by_id.slots[i].value);
+            feed_destroy(subscriptions->by_id.slots[i].value);
         }
     }
     table_free(&subscriptions->by_id);
     LIST_EACH (link, &subscriptions->signed_ones) {
-        publication_discard(CONTAINER_OF(link, struct publication, link));
+        struct feed *unfinished = CONTAINER_OF(link, struct feed, queued);
+        unfinished->sent_bytes = 0;
+        feed_destroy(unfinished);
     }
 }

@@ -1,9 +1,4 @@
-/*
- * The part of a session that watches maps.
- *
- * A subscription has at most one publication under way. What changes meanwhile goes into the next,
- * so a slow reader gets fewer and larger updates, and nothing queues up for it.
- */
+/* The part of a session that watches maps: its feeds, and whose turn it is. */
 #ifndef FOG_PROTOCOL_SUBSCRIPTIONS_H
 #define FOG_PROTOCOL_SUBSCRIPTIONS_H
 
@@ -16,8 +11,8 @@ struct session;
 
 struct subscriptions {
     struct table by_id;
-    struct link due;         /* Subscriptions with something to publish. */
-    struct link signed_ones; /* Publications to send, in order. */
+    struct link due;         /* Feeds with something to publish. */
+    struct link signed_ones; /* Feeds with something to send, in order. */
     size_t publishing_bytes;
 };
 
@@ -28,8 +23,10 @@ void subscriptions_remove(struct session *session, uint32_t id);
 /* Starts the publications that are due and sends those that are signed, as far as there is room. */
 void subscriptions_push(struct session *session, int64_t *budget);
 
-/* Has every subscription looked at again, after a change to the rules. */
-void subscriptions_refresh(struct session *session);
+/* Has every subscription looked at again, after a change to the rules or to instances. */
+void subscriptions_refresh(struct session *session, bool instances_only);
+
+bool subscriptions_can_send(const struct session *session);
 bool subscriptions_are_due(const struct session *session);
 
 void subscriptions_stop(struct session *session);

@@ -158,7 +158,8 @@ static struct route cheapest_route(struct leash *leash, struct spot to, double d
 static void accept(struct leash *leash, struct spot to, struct route route, double allowed,
                    int64_t now_ms)
 {
-    if (now_ms - leash->accepted_ms > LEASH_LAG_MS && leash->refusals_in_a_row == 0) {
+    if (now_ms - leash->accepted_ms > LEASH_LAG_MS && leash->refusals_in_a_row == 0 &&
+        !route.is_from_start) {
         leash->catches_up_until_ms = now_ms + CATCH_UP_MS;
     }
     if (distance_between(leash->spot, to, false) > 0) {
@@ -179,9 +180,13 @@ static void accept(struct leash *leash, struct spot to, struct route route, doub
 
 struct verdict leash_move(struct leash *leash, struct spot to, bool climbing_counts, int64_t now_ms)
 {
-    const double allowed = available(leash, now_ms);
+    double allowed = available(leash, now_ms);
     const double direct = distance_between(leash->spot, to, climbing_counts);
     const struct route route = cheapest_route(leash, to, direct, allowed, climbing_counts, now_ms);
+    /* A silence somewhere else is no reason to be far from a new start. */
+    if (route.is_from_start) {
+        allowed = fmin(allowed, budget_limit(leash, now_ms));
+    }
     const struct verdict verdict = {
         .is_accepted = route.cost <= allowed,
         .is_jump = route.grant != NULL || route.is_from_start,

@@ -53,8 +53,24 @@ void trail_judge(const struct trail *trail, const struct scene_rules *rules, boo
     }
 }
 
-struct stroke trail_stroke(const struct trail *trail, const struct step *step)
+/* A disc that is solid at the cell's centre and reaches no other. */
+static struct stroke cell_stroke(const struct place *place, const struct geometry *geometry)
 {
+    struct cell cell;
+    if (!geometry_find_cell(geometry, place->x, place->z, &cell)) {
+        return (struct stroke){0};
+    }
+    const float x = geometry->min_x + ((float)cell.x + 0.5F) * geometry->cell_size;
+    const float z = geometry->min_z + ((float)cell.z + 0.5F) * geometry->cell_size;
+    return (struct stroke){x, z, x, z, geometry->cell_size / 2};
+}
+
+struct stroke trail_stroke(const struct trail *trail, const struct step *step,
+                           const struct geometry *geometry)
+{
+    if (step->radius == STEP_ONE_CELL) {
+        return cell_stroke(&step->place, geometry);
+    }
     const struct place *from = step->kind == STEP_SWEEPS ? &trail->place : &step->place;
     return (struct stroke){from->x, from->z, step->place.x, step->place.z, step->radius};
 }

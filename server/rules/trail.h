@@ -32,11 +32,15 @@ enum step_kind {
     STEP_LATE = 4,   /* Reveals a disc, but does not move the character. */
 };
 
+/* In place of a radius: only the cell stood in. */
+#define STEP_ONE_CELL (-1.0F)
+
 /* What the rules made of a sample. Taking it again needs no rules. */
 struct step {
     int64_t character;
     uint64_t stream;
     struct place place;
+    uint64_t run; /* Of the map, as in struct map_key. */
     float radius; /* 0 reveals nothing. */
     enum step_kind kind;
 };
@@ -47,7 +51,8 @@ uint32_t trail_find_floor(const struct scene_rules *rules, float y);
 void trail_judge(const struct trail *trail, const struct scene_rules *rules, bool teleported,
                  bool blind, struct step *step);
 
-struct stroke trail_stroke(const struct trail *trail, const struct step *step);
+struct stroke trail_stroke(const struct trail *trail, const struct step *step,
+                           const struct geometry *geometry);
 void trail_advance(struct trail *trail, const struct step *step);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef FOG_RULES_XP_H
 #define FOG_RULES_XP_H
 
+#include "rules/atlas.h"
 #include "rules/trail.h"
 
 /* What a character has earned in one scene. */
@@ -15,11 +16,20 @@ struct progress {
      * it needs no upkeep between awards, and ground that is lost and walked again pays nothing.
      */
     double paid_area;
+    int64_t ground_xp; /* What that area paid. */
+    double
+        kept_area; /* Paid for, and then reset with the XP kept. A restore does not pay it again. */
+    uint64_t instance_coverage; /* Walked on maps that last only as long as their instance. */
 };
 
 /* The numbers are stored in the ledger. */
 enum award_kind {
     AWARD_GROUND = 1,
+    AWARD_LANDMARK = 2,
+    AWARD_REGION = 3,
+    AWARD_FIRST = 4,
+    AWARD_MILESTONE = 5,
+    AWARD_RESET = 6,
 };
 
 struct award {
@@ -33,6 +43,7 @@ struct award {
     int64_t total_xp;
     uint32_t tier;
     struct place place;
+    char subject[LANDMARK_ID_SIZE];
 };
 
 enum {
@@ -42,15 +53,21 @@ enum {
 uint32_t xp_tier(const struct tier_rules *tiers, int64_t xp);
 
 /* The radius for a sample that names none. */
-float xp_sight_radius(const struct tier_rules *tiers, const struct scene_rules *rules, int64_t xp);
+float xp_sight_radius(const struct tier_rules *tiers, const struct scene_rules *rules,
+                      uint32_t tier);
 
-/* Pays one ground award into `progress`, if that much of the walked area is unpaid. */
-bool xp_pay_ground(struct progress *progress, const struct scene_rules *rules, double walked_area);
+/* Counts one award's worth of ground as paid for, if that much of the walked area is not. */
+bool xp_use_ground(struct progress *progress, const struct scene_rules *rules, double walked_area);
 
 /* The XP for all of a scene's ground, on every floor. */
 int64_t xp_total_for_ground(const struct scene_plan *plan);
 
 const char *award_kind_name(enum award_kind kind);
+
+uint64_t award_milestone_ordinal(uint32_t floor, uint32_t percent);
+
+/* 0 unless it is a milestone. */
+uint32_t award_percent(const struct award *award);
 
 /* Hex digits that follow from what was earned, and not from when. */
 void award_derive_id(const struct award *award, const char *scene_name, char id[AWARD_ID_SIZE]);

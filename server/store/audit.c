@@ -48,8 +48,14 @@ size_t audit_read(struct database *database, int64_t before, struct audit_row *r
 
 void audit_copy_later(struct database *from, struct database *to)
 {
-    struct query query = database_query(from, SELECT_AUDIT "WHERE time_ms > ? ORDER BY id");
-    query_bind(&query, database_read_integer(to, "SELECT max(time_ms) FROM audit"));
+    struct audit_row last = {0};
+    audit_read(to, INT64_MAX, &last, 1);
+    /* By place where the two share that entry, since the clock may have stood still or stepped. */
+    struct query query = database_query(
+        from, SELECT_AUDIT "WHERE iif(EXISTS (SELECT 1 FROM audit WHERE id = ?1 AND time_ms = ?2),"
+                           " id > ?1, time_ms > ?2) ORDER BY id");
+    query_bind(&query, last.id);
+    query_bind(&query, last.entry.time_ms);
     while (query_next(&query)) {
         struct audit_row row;
         read_row(&query, &row);

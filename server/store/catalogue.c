@@ -4,7 +4,8 @@
 
 #include "engine/record.h"
 
-#define SELECT_SCENES "SELECT id, name, min_x, min_z, width, depth, cell_size, floors FROM scene "
+#define SELECT_SCENES                                                                              \
+    "SELECT id, name, min_x, min_z, width, depth, cell_size, floors, first_name FROM scene "
 
 static struct scene read_scene(struct query *query)
 {
@@ -17,6 +18,7 @@ static struct scene read_scene(struct query *query)
     geometry->depth = (float)query_real(query);
     geometry->cell_size = (float)query_real(query);
     scene.plan.rules = (struct scene_rules){.floor_count = query_small(query), .award_area = 1};
+    text_copy(scene.first_name, sizeof scene.first_name, query_text(query));
     if (geometry_complete(geometry, NULL) != FOG_OK || scene.plan.rules.floor_count < 1 ||
         scene.plan.rules.floor_count > LIMIT_FLOORS) {
         database_fail(query->database, FOG_DAMAGED, "scene \"%s\" makes no sense", scene.plan.name);
@@ -29,11 +31,13 @@ void catalogue_read(struct database *database, struct scenes *scenes)
     struct query query = database_query(database, SELECT_SCENES "ORDER BY id");
     while (query_next(&query)) {
         const struct scene stored = read_scene(&query);
-        const struct scene *scene = scenes_add(scenes, &stored.plan);
+        struct scene *scene = scenes_add(scenes, &stored.plan);
         if (scene == NULL) {
             database_fail(database, FOG_NO_MEMORY, "out of memory");
         } else if (scene->id != stored.id) {
             database_fail(database, FOG_DAMAGED, "scene %" PRIu32 " is missing", scene->id);
+        } else {
+            text_copy(scene->first_name, sizeof scene->first_name, stored.first_name);
         }
     }
 }
@@ -91,9 +95,10 @@ static bool check_stored(struct database *database, const struct scene_plan *pla
 static void write_scene(struct database *database, const struct scene_plan *plan)
 {
     struct query save = database_query(
-        database, "INSERT INTO scene VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (name)"
-                  " DO UPDATE SET min_x = ?2, min_z = ?3, width = ?4, depth = ?5, cell_size = ?6,"
-                  " floors = ?7");
+        database,
+        "INSERT INTO scene VALUES (NULL, ?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (name)"
+        " DO UPDATE SET min_x = ?2, min_z = ?3, width = ?4, depth = ?5, cell_size = ?6,"
+        " floors = ?7");
     query_bind_text(&save, plan->name);
     query_bind_real(&save, plan->geometry.min_x);
     query_bind_real(&save, plan->geometry.min_z);

@@ -137,8 +137,8 @@ static void visit_character(struct check *check, int64_t id, struct query *row)
 
 static void check_map(struct check *check, struct load *load)
 {
-    const struct scene *scene = scenes_get(&check->scenes, load->scene);
-    const struct finding finding = about_map(check, load->id, load->scene, load->floor);
+    const struct scene *scene = scenes_get(&check->scenes, load->key.scene);
+    const struct finding finding = about_map(check, load->id, load->key.scene, load->key.floor);
     check->totals->maps++;
     if (scene == NULL) {
         /* A running daemon may have added the scene since the list was read. */
@@ -165,7 +165,7 @@ static void check_maps(struct check *check)
     for (int64_t id = 0; end_part(check, "the list of maps");) {
         struct query query = database_query(
             &check->database,
-            "SELECT id, owner, scene, floor FROM map WHERE id > ? ORDER BY id LIMIT 1");
+            "SELECT id, owner, scene, floor, run FROM map WHERE id > ? ORDER BY id LIMIT 1");
         query_bind(&query, id);
         if (!query_next(&query)) {
             end_part(check, "the list of maps");
@@ -173,8 +173,9 @@ static void check_maps(struct check *check)
         }
         id = query_integer(&query);
         struct load load = {.id = query_integer(&query)};
-        load.scene = query_small(&query);
-        load.floor = query_small(&query);
+        load.key.scene = query_small(&query);
+        load.key.floor = query_small(&query);
+        load.key.run = query_unsigned(&query);
         query_finish(&query);
         check_map(check, &load);
     }

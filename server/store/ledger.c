@@ -4,7 +4,7 @@
 
 #define SELECT_AWARDS                                                                              \
     "SELECT position, previous, character, kind, resets, ordinal, xp, total_xp, tier, scene,"      \
-    " floor, instance, time_ms, x, y, z FROM award "
+    " floor, instance, time_ms, x, y, z, subject FROM award "
 
 static void read_awards(struct query *query, struct award_list *list)
 {
@@ -20,6 +20,8 @@ static void read_awards(struct query *query, struct award_list *list)
         award->total_xp = query_integer(query);
         award->tier = query_small(query);
         award->place = row_read_place(query);
+        text_copy(award->subject, sizeof award->subject, query_text(query));
+        text_make_printable(award->subject);
     }
 }
 
@@ -79,10 +81,13 @@ enum fog_status ledger_read_leaders(struct database *database, uint32_t scene,
                                     struct fog_error *error)
 {
     struct query query = database_query(
-        database, scene == 0 ? "SELECT id, xp, xp FROM character ORDER BY xp DESC, id LIMIT ?"
-                             : "SELECT character, progress.xp, character.xp FROM progress"
-                               " JOIN character ON id = character WHERE progress.scene = ?2"
-                               " ORDER BY progress.xp DESC, character LIMIT ?1");
+        database,
+        scene == 0
+            ? "SELECT id, xp, xp, set_tier FROM character WHERE +id > 0 ORDER BY xp DESC, id LIMIT "
+              "?"
+            : "SELECT character, progress.xp, character.xp, set_tier FROM progress"
+              " JOIN character ON id = character WHERE progress.scene = ?2 AND +character > 0"
+              " ORDER BY progress.xp DESC, character LIMIT ?1");
     query_bind_unsigned(&query, *count);
     if (scene != 0) {
         query_bind(&query, scene);
@@ -91,6 +96,7 @@ enum fog_status ledger_read_leaders(struct database *database, uint32_t scene,
         leaders[*count].character = query_integer(&query);
         leaders[*count].xp = query_integer(&query);
         leaders[*count].total_xp = query_integer(&query);
+        leaders[*count].set_tier = (int32_t)query_integer(&query);
     }
     return database_end(database, error);
 }

@@ -21,6 +21,7 @@ struct standing {
     int64_t character;
     int64_t xp; /* In the scene that is ranked, or in all. */
     int64_t total_xp;
+    int32_t set_tier;
 };
 
 /* The leaders as of their checkpoints, in one scene or, given 0, in all. `count` is the limit. */

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/record.h"
 #include "store/rows.h"
@@ -12,7 +13,8 @@ static void fail_for_memory(struct database *database)
 static bool read_summary(struct database *database, struct character_summary *summary)
 {
     struct query query = database_query(
-        database, "SELECT xp, last_award, saved_record, stream, previous_stream, is_unbroken,"
+        database, "SELECT xp, last_award, saved_record, reset_record, epoch, set_tier, multiplier,"
+                  " stream, previous_stream, is_unbroken,"
                   " scene, floor, instance, time_ms, x, y, z FROM character WHERE id = ?");
     query_bind(&query, summary->id);
     if (!query_next(&query)) {
@@ -21,6 +23,11 @@ static bool read_summary(struct database *database, struct character_summary *su
     summary->xp = query_integer(&query);
     summary->last_award = query_unsigned(&query);
     summary->saved_record = query_unsigned(&query);
+    summary->reset_record = query_unsigned(&query);
+    summary->epoch = query_unsigned(&query);
+    const int64_t set_tier = query_integer(&query);
+    summary->set_tier = set_tier >= 0 && set_tier < TIER_COUNT ? (int32_t)set_tier : TIER_BY_XP;
+    summary->multiplier = (float)query_real(&query);
     summary->trail.stream = query_unsigned(&query);
     summary->trail.previous_stream = query_unsigned(&query);
     summary->trail.is_unbroken = query_integer(&query) != 0;
@@ -31,9 +38,10 @@ static bool read_summary(struct database *database, struct character_summary *su
 
 static void read_progress(struct database *database, struct character *character)
 {
-    struct query query = database_query(
-        database,
-        "SELECT scene, resets, xp, ground_awards, paid_area FROM progress WHERE character = ?");
+    struct query query =
+        database_query(database, "SELECT scene, resets, xp, ground_awards, paid_area, ground_xp, "
+                                 "kept_area, instance_coverage"
+                                 " FROM progress WHERE character = ?");
     query_bind(&query, character->summary.id);
     while (query_next(&query)) {
         struct progress progress;
@@ -42,9 +50,63 @@ static void read_progress(struct database *database, struct character *character
         progress.xp = query_integer(&query);
         progress.ground_awards = query_unsigned(&query);
         progress.paid_area = query_real(&query);
+        progress.ground_xp = query_integer(&query);
+        progress.kept_area = query_real(&query);
+        progress.instance_coverage = query_unsigned(&query);
         if (!ARRAY_PUSH(&character->progress, (struct scene_progress){.progress = progress})) {
             fail_for_memory(database);
         }
+    }
+}
+
+/* Leaving a damaged chunk out would pay for its landmarks again, so it fails the character. */
+static void read_discoveries(struct database *database, struct character *character)
+{
+    struct query query = database_query(
+        database,
+        "SELECT scene, checksum, bytes FROM discovery WHERE character = ? ORDER BY scene, chunk");
+    query_bind(&query, character->summary.id);
+    while (query_next(&query)) {
+        struct scene_progress *scene = character_find_progress(character, query_small(&query));
+        const int64_t checksum = query_integer(&query);
+        const struct bytes bytes = query_bytes(&query);
+        const size_t count = bytes.size / sizeof(struct discovery);
+        if (scene == NULL || count == 0 || checksum != row_checksum(character->summary.id, bytes)) {
+            database_fail(database, FOG_DAMAGED, "its discoveries fail their checksum");
+        } else if (!ARRAY_RESERVE(&scene->discoveries, count)) {
+            fail_for_memory(database);
+        } else {
+            memcpy(&scene->discoveries.items[scene->discoveries.count], bytes.data,
+                   count * sizeof(struct discovery));
+            scene->saved_discoveries = scene->discoveries.count += count;
+        }
+    }
+}
+
+static size_t read_ids(struct query *query, int64_t *ids, size_t limit)
+{
+    size_t count = 0;
+    query_bind_unsigned(query, limit);
+    while (query_next(query)) {
+        ids[count++] = query_integer(query);
+    }
+    return count;
+}
+
+static void read_groups(struct database *database, struct character *character)
+{
+    struct query query = database_query(
+        database, "SELECT group_id FROM membership WHERE character = ? AND group_id > 0 LIMIT ?");
+    query_bind(&query, character->summary.id);
+    character->group_count = read_ids(&query, character->groups, LIMIT_GROUPS);
+}
+
+static void read_erasure(struct database *database, struct character_summary *summary)
+{
+    struct query query = database_query(database, "SELECT record FROM erased WHERE character = ?");
+    query_bind(&query, summary->id);
+    while (query_next(&query)) {
+        summary->saved_record = query_unsigned(&query);
     }
 }
 
@@ -75,14 +137,15 @@ static int64_t read_maps(struct database *database, const struct load *load)
 {
     int64_t wanted_id = 0;
     struct query query =
-        database_query(database, "SELECT id, scene, floor, epoch, revision, sample_time_ms,"
+        database_query(database, "SELECT id, scene, floor, run, epoch, revision, sample_time_ms,"
                                  " walked_coverage, given_coverage FROM map WHERE owner = ?");
     query_bind(&query, load->id);
     while (query_next(&query)) {
         const int64_t id = query_integer(&query);
         struct map_summary map;
-        map.scene = query_small(&query);
-        map.floor = query_small(&query);
+        map.key.scene = query_small(&query);
+        map.key.floor = query_small(&query);
+        map.key.run = query_unsigned(&query);
         map.epoch = query_unsigned(&query);
         map.revision = query_unsigned(&query);
         map.sample_time_ms = query_integer(&query);
@@ -90,7 +153,7 @@ static int64_t read_maps(struct database *database, const struct load *load)
         map.coverage[PLANE_GIVEN] = query_unsigned(&query);
         if (!ARRAY_PUSH(&load->character->maps, (struct map){.summary = map})) {
             fail_for_memory(database);
-        } else if (load->scene != 0 && map.scene == load->scene && map.floor == load->floor) {
+        } else if (load->geometry != NULL && map_key_equal(map.key, load->key)) {
             wanted_id = id;
         }
     }
@@ -100,8 +163,7 @@ static int64_t read_maps(struct database *database, const struct load *load)
 static void note_damage(struct database *database, struct load *load, enum plane plane,
                         int64_t number)
 {
-    if (!ARRAY_PUSH(&load->damage,
-                    (struct damage){load->id, load->scene, load->floor, plane, number})) {
+    if (!ARRAY_PUSH(&load->damage, (struct damage){load->id, load->key, plane, number})) {
         fail_for_memory(database);
     }
 }
@@ -158,11 +220,15 @@ void store_load(struct database *database, struct load *load)
     const int64_t map_id = read_maps(database, load);
     if (is_stored) {
         read_progress(database, character);
+        read_discoveries(database, character);
+        read_groups(database, character);
         read_leash(database, character);
     } else if (character->maps.count > 0) {
         database_fail(database, FOG_DAMAGED, "it has maps, but no row of its own");
+    } else {
+        read_erasure(database, &character->summary);
     }
-    struct map *map = map_id ? character_find_map(character, load->scene, load->floor) : NULL;
+    struct map *map = map_id ? character_find_map(character, load->key) : NULL;
     for (enum plane plane = 0; map != NULL && plane < PLANE_COUNT; plane++) {
         map->planes[plane] =
             read_plane(database, load, map_id, plane, map->summary.coverage[plane]);
@@ -170,4 +236,26 @@ void store_load(struct database *database, struct load *load)
     if (database_end(database, &load->error) != FOG_OK && map != NULL) {
         map_unload(map);
     }
+}
+
+void store_read_roll(struct database *database, struct roll *roll)
+{
+    struct query query = database_query(database, "SELECT character FROM progress WHERE +scene = ? "
+                                                  "AND character > ? ORDER BY character LIMIT ?");
+    query_bind(&query, roll->scene);
+    query_bind(&query, roll->after);
+    roll->count = read_ids(&query, roll->owners, ROLL_SIZE);
+    roll->error.status = database_end(database, &roll->error);
+}
+
+enum fog_status store_read_members(struct database *database, int64_t group, int64_t after,
+                                   int64_t *members, size_t *count, struct fog_error *error)
+{
+    struct query query =
+        database_query(database, "SELECT character FROM membership WHERE group_id = ? AND "
+                                 "character > ? ORDER BY character LIMIT ?");
+    query_bind(&query, group);
+    query_bind(&query, after);
+    *count = read_ids(&query, members, *count);
+    return database_end(database, error);
 }

@@ -5,10 +5,11 @@
 #include "engine/replay.h"
 #include "engine/streams.h"
 #include "store/catalogue.h"
+#include "store/realm.h"
 #include "store/rows.h"
 #include "store/store.h"
 
-static void read_realm(struct database *database, struct engine *engine)
+static void read_counters(struct database *database, struct engine *engine)
 {
     struct query query = database_query(
         database,
@@ -108,8 +109,9 @@ static void replay_journal(struct database *database, struct engine *engine)
 enum fog_status recovery_run(struct database *writer, struct engine *engine,
                              struct fog_error *error)
 {
-    read_realm(writer, engine);
+    read_counters(writer, engine);
     catalogue_read(writer, &engine->world.scenes);
+    realm_read(writer, engine);
     read_streams(writer, engine);
     replay_journal(writer, engine);
     enum fog_status status = database_end(writer, error);

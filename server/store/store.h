@@ -10,4 +10,14 @@ void store_commit(struct database *writer, struct commit *commit);
 
 void store_load(struct database *database, struct load *load);
 
+void store_read_roll(struct database *database, struct roll *roll);
+
+/* A group's members after that id, rising. `*count` is the limit, and then how many there are. */
+FOG_MUST_USE enum fog_status store_read_members(struct database *database, int64_t group,
+                                                int64_t after, int64_t *members, size_t *count,
+                                                struct fog_error *error);
+
+/* A part of store_commit. A failure is left in the database. */
+void store_checkpoints(struct database *writer, const struct commit *commit);
+
 #endif

@@ -2,41 +2,65 @@
 
 #include <stdlib.h>
 
+#include "world/notes.h"
+
 struct character *character_create(int64_t id)
 {
     struct character *character = calloc(1, sizeof *character);
     if (character != NULL) {
         character->summary.id = id;
         list_init(&character->upkeep.watchers);
+        character_clear(character);
     }
     return character;
 }
 
-void character_destroy(struct character *character)
+void character_clear(struct character *character)
 {
-    if (character == NULL) {
-        return;
-    }
     for (size_t i = 0; i < character->maps.count; i++) {
         map_unload(&character->maps.items[i]);
+    }
+    for (size_t i = 0; i < character->progress.count; i++) {
+        notes_discard(&character->progress.items[i]);
+        free(character->progress.items[i].discoveries.items);
     }
     free(character->maps.items);
     free(character->progress.items);
     free(character->leash);
-    free(character);
+    *character = (struct character){
+        .summary = {.id = character->summary.id, .set_tier = TIER_BY_XP, .multiplier = 1},
+        .upkeep = character->upkeep,
+    };
+}
+
+void character_destroy(struct character *character)
+{
+    if (character != NULL) {
+        character_clear(character);
+        free(character);
+    }
 }
 
 bool character_is_known(const struct character *character)
 {
-    return character->summary.trail.place.scene != 0 || character->maps.count > 0;
+    const struct character_summary *summary = &character->summary;
+    return summary->trail.place.scene != 0 || character->progress.count > 0 ||
+           character->group_count > 0 || character->leash != NULL ||
+           summary->set_tier != TIER_BY_XP || summary->multiplier != 1;
 }
 
-struct map *character_find_map(const struct character *character, uint32_t scene, uint32_t floor)
+uint32_t character_tier(const struct character *character, const struct tier_rules *tiers)
+{
+    const struct character_summary *summary = &character->summary;
+    return summary->set_tier == TIER_BY_XP ? xp_tier(tiers, summary->xp)
+                                           : (uint32_t)summary->set_tier;
+}
+
+struct map *character_find_map(const struct character *character, struct map_key key)
 {
     for (size_t i = 0; i < character->maps.count; i++) {
-        struct map *map = &character->maps.items[i];
-        if (map->summary.scene == scene && map->summary.floor == floor) {
-            return map;
+        if (map_key_equal(character->maps.items[i].summary.key, key)) {
+            return &character->maps.items[i];
         }
     }
     return NULL;
@@ -52,10 +76,11 @@ struct scene_progress *character_find_progress(const struct character *character
     return NULL;
 }
 
-static struct map *add_map(struct character *character, const struct scene *scene, uint32_t floor)
+static struct map *add_map(struct character *character, const struct scene *scene,
+                           struct map_key key)
 {
     struct map map = {
-        .summary = {.scene = scene->id, .floor = floor},
+        .summary = {.key = key},
         .planes = {grid_create(&scene->plan.geometry), grid_create(&scene->plan.geometry)},
     };
     if (!map_is_loaded(&map) || !ARRAY_PUSH(&character->maps, map)) {
@@ -66,10 +91,10 @@ static struct map *add_map(struct character *character, const struct scene *scen
 }
 
 struct map *character_enter_map(struct character *character, const struct scene *scene,
-                                uint32_t floor)
+                                struct map_key key)
 {
-    struct map *map = character_find_map(character, scene->id, floor);
-    if (map == NULL && (map = add_map(character, scene, floor)) == NULL) {
+    struct map *map = character_find_map(character, key);
+    if (map == NULL && (map = add_map(character, scene, key)) == NULL) {
         return NULL;
     }
     struct map *front = character->maps.items;
@@ -102,10 +127,11 @@ struct scene_progress *character_enter_scene(struct character *character, uint32
 
 uint64_t character_walked_coverage(const struct character *character, uint32_t scene)
 {
-    uint64_t coverage = 0;
+    const struct scene_progress *progress = character_find_progress(character, scene);
+    uint64_t coverage = progress ? progress->progress.instance_coverage : 0;
     for (size_t i = 0; i < character->maps.count; i++) {
         const struct map_summary *map = &character->maps.items[i].summary;
-        coverage += map->scene == scene ? map->coverage[PLANE_WALKED] : 0;
+        coverage += map->key.scene == scene && map->key.run == 0 ? map->coverage[PLANE_WALKED] : 0;
     }
     return coverage;
 }
@@ -121,27 +147,10 @@ size_t character_memory_bytes(const struct character *character)
             bytes += grid_memory_bytes(map->planes[plane]);
         }
     }
-    return bytes;
-}
-
-bool map_is_loaded(const struct map *map)
-{
-    return map->planes[PLANE_WALKED] != NULL && map->planes[PLANE_GIVEN] != NULL;
-}
-
-void map_unload(struct map *map)
-{
-    for (int plane = 0; plane < PLANE_COUNT; plane++) {
-        if (map->planes[plane] != NULL) {
-            grid_destroy(map->planes[plane]);
-            map->planes[plane] = NULL;
-        }
+    for (size_t i = 0; i < character->progress.count; i++) {
+        const struct scene_progress *progress = &character->progress.items[i];
+        bytes += progress->discoveries.capacity * sizeof(struct discovery) +
+                 (progress->notes ? progress->notes->bytes : 0);
     }
-}
-
-uint64_t map_shown_coverage(const struct map *map)
-{
-    return map->summary.coverage[PLANE_GIVEN] == 0
-               ? map->summary.coverage[PLANE_WALKED]
-               : grid_joint_coverage(map->planes[PLANE_WALKED], map->planes[PLANE_GIVEN]);
+    return bytes;
 }

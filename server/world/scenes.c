@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rules/atlas.h"
+
 struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
 {
     struct scene *scene = malloc(sizeof *scene);
@@ -14,6 +16,8 @@ struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
     }
     scenes->by_id.items[scenes->by_id.count++] = scene;
     *scene = (struct scene){.id = (uint32_t)scenes->by_id.count, .plan = *plan};
+    scene->plan.rules.atlas = NULL;
+    text_copy(scene->first_name, sizeof scene->first_name, plan->name);
     return scene;
 }
 
@@ -43,7 +47,7 @@ struct scene *scenes_find(const struct scenes *scenes, const char *name, struct 
     return scene;
 }
 
-const struct scene *scenes_get(const struct scenes *scenes, uint64_t id)
+struct scene *scenes_get(const struct scenes *scenes, uint64_t id)
 {
     return id >= 1 && id <= scenes->by_id.count ? scenes->by_id.items[id - 1] : NULL;
 }
@@ -59,10 +63,47 @@ enum fog_status scene_check_floor(const struct scene *scene, int64_t floor, stru
     return FOG_OK;
 }
 
+int64_t scene_find_first(const struct scene *scene, uint64_t key)
+{
+    const int64_t *character = table_find(&scene->firsts, key);
+    return character ? *character : 0;
+}
+
+enum fog_status scene_set_first(struct scene *scene, uint64_t key, int64_t character)
+{
+    int64_t *held = table_find(&scene->firsts, key);
+    if (held == NULL &&
+        ((held = malloc(sizeof *held)) == NULL || table_put(&scene->firsts, key, held) != FOG_OK)) {
+        free(held);
+        return FOG_NO_MEMORY;
+    }
+    *held = character;
+    return FOG_OK;
+}
+
+void scene_adopt_rules(struct scene *scene, const struct scene_rules *rules)
+{
+    struct atlas *old = scene->plan.rules.atlas;
+    const struct atlas *atlas = atlas_hold(rules->atlas);
+    scene->atlas_version += atlas != old || rules->reveal != scene->plan.rules.reveal;
+    scene->has_milestones = atlas != NULL && atlas->milestones.count > 0;
+    for (size_t i = 0; atlas != NULL && i < atlas->landmarks.count; i++) {
+        scene->has_milestones |= atlas->landmarks.items[i].milestones.count > 0;
+    }
+    scene->plan.rules = *rules;
+    atlas_release(old);
+}
+
 void scenes_free(struct scenes *scenes)
 {
     for (size_t i = 0; i < scenes->by_id.count; i++) {
-        free(scenes->by_id.items[i]);
+        struct scene *scene = scenes->by_id.items[i];
+        for (size_t slot = 0; slot < scene->firsts.capacity; slot++) {
+            free(scene->firsts.slots[slot].value);
+        }
+        table_free(&scene->firsts);
+        atlas_release(scene->plan.rules.atlas);
+        free(scene);
     }
     free(scenes->by_id.items);
     table_free(&scenes->by_name);

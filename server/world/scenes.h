@@ -10,6 +10,10 @@ struct scene {
     uint32_t id;    /* From 1, with no gaps. */
     bool is_active; /* In the config. Otherwise its maps can be read, and nothing more. */
     struct scene_plan plan;
+    char first_name[NAME_SIZE]; /* What award ids derive from, whatever it is renamed to. */
+    uint64_t atlas_version;     /* Rises when what there is to see may have changed. */
+    bool has_milestones;        /* Its own, or a region's. */
+    struct table firsts;        /* Of int64_t, by landmark. */
 };
 
 /* Empty when zeroed. */
@@ -23,10 +27,21 @@ struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan);
 
 /* NULL if there is none. The error then suggests a name, if one is close. */
 struct scene *scenes_find(const struct scenes *scenes, const char *name, struct fog_error *error);
-const struct scene *scenes_get(const struct scenes *scenes, uint64_t id);
+struct scene *scenes_get(const struct scenes *scenes, uint64_t id);
 
 FOG_MUST_USE enum fog_status scene_check_floor(const struct scene *scene, int64_t floor,
                                                struct fog_error *error);
+
+enum {
+    FIRST_IS_ERASED = -1
+};
+
+/* Who first found the landmark of that key, or 0 for nobody yet. */
+int64_t scene_find_first(const struct scene *scene, uint64_t key);
+FOG_MUST_USE enum fog_status scene_set_first(struct scene *scene, uint64_t key, int64_t character);
+
+/* Takes the rules of a plan with the same name and geometry. */
+void scene_adopt_rules(struct scene *scene, const struct scene_rules *rules);
 
 void scenes_free(struct scenes *scenes);
 

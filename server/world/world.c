@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* Any two times can then be subtracted, and JavaScript holds each exactly. */
 static const int64_t time_limit_ms = INT64_C(1) << 53;
@@ -58,74 +59,54 @@ struct step world_plan_step(const struct world *world, const struct character *c
                   .y = sample->y,
                   .z = sample->z},
         .radius = sample->radius > 0 ? sample->radius
-                                     : xp_sight_radius(&world->tiers, rules, character->summary.xp),
+                                     : xp_sight_radius(&world->tiers, rules,
+                                                       character_tier(character, &world->tiers)),
     };
+    if (rules->reveal == REVEAL_CELL) {
+        step.radius = STEP_ONE_CELL;
+    }
     trail_judge(&character->summary.trail, rules, sample->flags & SAMPLE_TELEPORTED,
                 sample->flags & SAMPLE_BLIND, &step);
     return step;
 }
 
-static enum fog_status reveal(const struct world *world, struct character *character,
-                              const struct step *step, uint64_t record, uint64_t *coverage_gained)
+enum fog_status world_draw(const struct world *world, struct character *owner, struct map_key key,
+                           const struct stroke *stroke, int64_t time_ms, uint64_t record,
+                           uint64_t *coverage_gained)
 {
-    const struct scene *scene = scenes_get(&world->scenes, step->place.scene);
-    const struct stroke stroke = trail_stroke(&character->summary.trail, step);
-    struct map *map = character_enter_map(character, scene, step->place.floor);
-    if (map == NULL || character_enter_scene(character, scene->id) == NULL ||
-        grid_reveal(map->planes[PLANE_WALKED], world->kernel, &stroke, record, coverage_gained) !=
+    *coverage_gained = 0;
+    struct map *map = character_enter_map(owner, scenes_get(&world->scenes, key.scene), key);
+    struct scene_progress *progress = character_enter_scene(owner, key.scene);
+    if (map == NULL || progress == NULL ||
+        grid_reveal(map->planes[PLANE_WALKED], world->kernel, stroke, record, coverage_gained) !=
             FOG_OK) {
         return FOG_NO_MEMORY;
     }
-    if (*coverage_gained > 0) {
-        map->summary.coverage[PLANE_WALKED] += *coverage_gained;
-        map->summary.revision = record;
-        map->summary.sample_time_ms = step->place.time_ms;
-        map->is_unsaved = true;
+    if (*coverage_gained == 0) {
+        return FOG_OK;
+    }
+    map->summary.coverage[PLANE_WALKED] += *coverage_gained;
+    map->summary.revision = record;
+    map->summary.sample_time_ms = time_ms;
+    map->is_unsaved = true;
+    if (key.run != 0) {
+        progress->progress.instance_coverage += *coverage_gained;
+        progress->is_unsaved = true;
     }
     return FOG_OK;
 }
 
-enum fog_status world_take_step(const struct world *world, struct character *character,
-                                const struct step *step, uint64_t record, uint64_t *coverage_gained)
+bool world_map_lives(const struct world *world, struct map_key key)
 {
-    *coverage_gained = 0;
-    if (step->radius > 0 && reveal(world, character, step, record, coverage_gained) != FOG_OK) {
-        return FOG_NO_MEMORY;
-    }
-    trail_advance(&character->summary.trail, step);
-    return FOG_OK;
+    return key.run == 0 || table_find(&world->runs, key.run) != NULL;
 }
 
-bool world_pay_ground(const struct world *world, struct character *character,
-                      const struct step *step, uint64_t position, struct award *award)
+enum fog_status world_set_first(struct world *world, struct scene *scene, uint64_t key,
+                                int64_t character)
 {
-    const struct scene_plan *plan = &scenes_get(&world->scenes, step->place.scene)->plan;
-    struct scene_progress *scene = character_find_progress(character, step->place.scene);
-    struct progress *progress = &scene->progress;
-    const uint64_t coverage = character_walked_coverage(character, step->place.scene);
-    if (!xp_pay_ground(progress, &plan->rules, geometry_area(&plan->geometry, coverage))) {
-        return false;
-    }
-    scene->is_unsaved = true;
-    struct character_summary *summary = &character->summary;
-    summary->xp += plan->rules.award_xp;
-    *award = (struct award){
-        .position = position,
-        .previous = summary->last_award,
-        .character = summary->id,
-        .kind = AWARD_GROUND,
-        .resets = progress->resets,
-        .ordinal = progress->ground_awards,
-        .xp = plan->rules.award_xp,
-        .total_xp = summary->xp,
-        .tier = xp_tier(&world->tiers, summary->xp),
-        .place = step->place,
-    };
-    /* Ground that is worth nothing is still used up, but gets no row in the ledger. */
-    if (award->xp != 0) {
-        summary->last_award = position;
-    }
-    return true;
+    return ARRAY_PUSH(&world->unsaved_firsts, (struct first){scene->id, key, character})
+               ? scene_set_first(scene, key, character)
+               : FOG_NO_MEMORY;
 }
 
 void world_free(struct world *world)
@@ -134,5 +115,7 @@ void world_free(struct world *world)
         character_destroy(world->characters.slots[i].value);
     }
     table_free(&world->characters);
+    table_free(&world->runs);
+    free(world->unsaved_firsts.items);
     scenes_free(&world->scenes);
 }

@@ -1,8 +1,8 @@
 /*
  * The scenes and the characters in memory, and what a sample does to them.
  *
- * Deciding and doing are apart. A live sample is planned by the rules, then taken and paid; a
- * journal that is replayed holds steps, which are only taken.
+ * Deciding and doing are apart. A live sample is planned by the rules, then drawn and paid; a
+ * journal that is replayed holds steps, which are only drawn.
  */
 #ifndef FOG_WORLD_WORLD_H
 #define FOG_WORLD_WORLD_H
@@ -11,11 +11,21 @@
 #include "world/character.h"
 #include "world/scenes.h"
 
+/* A first discovery that was made, or with `character` 0, undone. */
+struct first {
+    uint32_t scene;
+    uint64_t key;
+    int64_t character;
+};
+
 struct world {
     const struct kernel *kernel;
     struct tier_rules tiers;
     struct scenes scenes;
+    uint64_t perks_version;
     struct table characters; /* By id. */
+    struct table runs;       /* Those of instances that are open, by their own number. */
+    ARRAY(struct first) unsaved_firsts;
 };
 
 struct sample {
@@ -41,17 +51,22 @@ struct step world_plan_step(const struct world *world, const struct character *c
                             const struct scene *scene, uint64_t stream, uint64_t instance,
                             const struct sample *sample);
 
-/* The map that the step reveals, if it exists, must be loaded. Fails only for want of memory. */
-FOG_MUST_USE enum fog_status world_take_step(const struct world *world, struct character *character,
-                                             const struct step *step, uint64_t record,
-                                             uint64_t *coverage_gained);
+static inline struct map_key step_map(const struct step *step)
+{
+    return (struct map_key){step->place.scene, step->place.floor, step->run};
+}
 
-/*
- * Makes the next ground award that is due, if there is one, at this position in the ledger. Call
- * it until it says no, after a step that gained coverage.
- */
-bool world_pay_ground(const struct world *world, struct character *character,
-                      const struct step *step, uint64_t position, struct award *award);
+/* Draws on a map's walked plane. It must be loaded, if it exists. Fails only for want of memory. */
+FOG_MUST_USE enum fog_status world_draw(const struct world *world, struct character *owner,
+                                        struct map_key key, const struct stroke *stroke,
+                                        int64_t time_ms, uint64_t record,
+                                        uint64_t *coverage_gained);
+
+/* False once the map's instance has closed. */
+bool world_map_lives(const struct world *world, struct map_key key);
+
+FOG_MUST_USE enum fog_status world_set_first(struct world *world, struct scene *scene, uint64_t key,
+                                             int64_t character);
 
 void world_free(struct world *world);
 

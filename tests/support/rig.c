@@ -80,7 +80,7 @@ void rig_destroy(struct rig *rig)
 enum fog_status rig_try_start(struct rig *rig, struct fog_error *error)
 {
     struct engine *engine = rig->engine = engine_create();
-    engine->ports = (struct engine_ports){rig, hold_commit, hold_load};
+    engine->ports = (struct engine_ports){rig, hold_commit, hold_load, NULL};
     engine->counts = &rig->counts;
     engine->now = rig->now;
     engine->limits = rig->limits;
@@ -257,9 +257,9 @@ void rig_walk(struct rig *rig, int64_t character, float z)
 
 struct character *rig_character(struct rig *rig, int64_t id, uint32_t scene, uint32_t floor)
 {
-    const struct scene *found = scenes_get(&rig->engine->world.scenes, scene);
     struct character *character;
-    for (int tries = 0; !(character = cache_get(rig->engine, id, found, floor, &rig->waiter));
+    for (int tries = 0;
+         !(character = cache_get(rig->engine, id, (struct map_key){scene, floor, 0}, &rig->waiter));
          tries++) {
         ck_assert_msg(tries < MOST_TRIES, "the character is never loaded");
         rig_wait(rig);
@@ -269,7 +269,8 @@ struct character *rig_character(struct rig *rig, int64_t id, uint32_t scene, uin
 
 uint64_t rig_coverage(struct rig *rig, int64_t id, uint32_t scene, uint32_t floor)
 {
-    const struct map *map = character_find_map(rig_character(rig, id, scene, floor), scene, floor);
+    const struct map *map =
+        character_find_map(rig_character(rig, id, scene, floor), (struct map_key){scene, floor, 0});
     return map ? grid_coverage(map->planes[PLANE_WALKED]) : 0;
 }
 

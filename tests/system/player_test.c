@@ -175,10 +175,11 @@ START_TEST(a_player_is_held_to_a_rate_and_a_few_connections)
 {
     struct test_daemon daemon = daemon_start(config);
     const char *token = peer_token(&daemon, "player", "\"character\": 7");
-    struct peer *player = NULL;
-    for (int i = 0; i < 8; i++) {
-        player = peer_open(&daemon, token, NULL);
+    struct peer *players[8];
+    for (size_t i = 0; i < COUNT_OF(players); i++) {
+        players[i] = peer_open(&daemon, token, NULL);
     }
+    struct peer *player = players[COUNT_OF(players) - 1];
     struct peer *ninth = peer_connect(&daemon);
     peer_hello(ninth, token, NULL, 0);
     peer_expect_goodbye(ninth, FOG_OVER_LIMIT, "8 connections");
@@ -193,6 +194,22 @@ START_TEST(a_player_is_held_to_a_rate_and_a_few_connections)
     }
     ck_assert_int_ge(answers, 40);
     peer_check_error(message->goodbye, FOG_OVER_LIMIT, "200 samples or messages a second");
+
+    /* Nor does starting afresh bring a new burst. */
+    struct peer *admin = peer_open(&daemon, NULL, NULL);
+    peer_call(admin, "kick", "{\"subject\": \"7\"}");
+    peer_close(player);
+    for (size_t i = 0; i + 1 < COUNT_OF(players); i++) {
+        peer_expect_goodbye(players[i], FOG_FORBIDDEN, "kicked");
+    }
+    WAIT_UNTIL(peer_count(admin, "peers") == 1);
+    player = peer_open(&daemon, token, NULL);
+    for (int i = 0; i < 40; i++) {
+        PEER_SEND(player, Call, call, CALL, .name = "none", .arguments = "");
+    }
+    while ((message = peer_read(player))->body_case == FOG__SERVER_MESSAGE__BODY_ANSWER) {
+    }
+    peer_check_error(message->goodbye, FOG_OVER_LIMIT, "a second");
     daemon_stop(&daemon);
 }
 END_TEST

@@ -245,7 +245,7 @@ static void check_explorer(struct rig *rig, int64_t id, const struct explorer *e
     for (uint32_t i = 0; i < MAPS; i++) {
         const uint32_t scene = i == 0 ? FIELD : TOWER;
         const struct character *character = rig_character(rig, id, scene, i / 2);
-        const struct map *map = character_find_map(character, scene, i / 2);
+        const struct map *map = character_find_map(character, (struct map_key){scene, i / 2, 0});
         ck_assert_int_eq(character->summary.xp, explorer->xp);
         if (map != NULL) {
             assert_matches(map->planes[PLANE_WALKED], &explorer->maps[i]);

@@ -43,7 +43,7 @@ static void write_entry(struct random *random, struct record_writer *writer, str
                                           random_next(random),
                                           {step->place.scene, (uint32_t)any_number(random),
                                            (int64_t)any_number(random), any_number(random),
-                                           any_float(random) / 3.0}};
+                                           any_float(random) / 3.0, 7, 0, 0}};
         record_write_payment(writer, &entry->payment);
     } else {
         record_write_leave(writer, entry->character);
@@ -153,17 +153,29 @@ START_TEST(record_bytes_are_pinned)
     record_write_step(&writer, &step);
     step.kind = STEP_SWEEPS;
     record_write_step(&writer, &step);
-    record_write_payment(&writer, &(struct payment){7, 20, 9, {2, 1, 10, 3, 2.0}});
+    record_write_payment(&writer, &(struct payment){7, 20, 9, {2, 1, 10, 3, 2.0, 6, 0, 0}});
     record_write_leave(&writer, 7);
+    step.run = 5;
+    record_write_step(&writer, &step);
+    record_write_stroke(&writer, group_owner(3), &(struct stroke){1, 2, 1, 4, 8});
+    record_write_discovery(&writer, 7, (struct discovery){.key = 0x11, .xp = 2});
+    record_write_leash(&writer, 7, &(struct leash){.spot.instance = 0x22});
+    record_write_mark(&writer);
     ck_assert(record_close(&writer));
 
-    char hex[256];
+    char hex[512];
     ck_assert_str_eq(sodium_bin2hex(hex, sizeof hex, out.data, out.size),
                      "ac02020304"
                      "f1070000803f0000804003000000400000004101"
                      "02070000803f00008040"
-                     "050728090114030000000000000040"
+                     "0507280901140300000000000000400c"
                      "0607"
+                     "0805"
+                     "02070000803f00008040"
+                     "09030000803f000000400000803f0000804000000041"
+                     "0b07110000000000000004"
+                     "07070122"
+                     "0a00"
                      "00");
     buffer_free(&out);
 }

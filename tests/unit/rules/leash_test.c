@@ -195,6 +195,21 @@ START_TEST(only_a_fresh_token_moves_the_player_and_only_once)
 }
 END_TEST
 
+START_TEST(a_new_start_brings_no_time_saved_before_it)
+{
+    log_in();
+    now_ms += 30000;
+    leash_show_token(&leash, now_ms, at(1000), run_speed, now_ms);
+    ck_assert(!move_to(at(1019)));
+    log_in();
+    now_ms += 30000;
+    leash_show_token(&leash, now_ms, at(1000), run_speed, now_ms);
+    ck_assert(move_to(at(1000)));
+    ck_assert(!move_to(at(1019)));
+    ck_assert(move_to(at(1018)));
+}
+END_TEST
+
 START_TEST(climbing_costs_only_where_there_are_floors)
 {
     log_in();
@@ -297,6 +312,6 @@ TEST_MAIN(lag_and_outages_are_forgiven, standing_still_saves_up_three_seconds_an
           a_slow_during_a_stall_takes_back_nothing_that_was_walked, a_mount_ends_by_itself,
           a_blink_passes_once_and_is_not_wasted_on_a_step, a_teleport_passes_once_and_only_in_time,
           only_a_fresh_token_moves_the_player_and_only_once,
-          climbing_costs_only_where_there_are_floors,
+          a_new_start_brings_no_time_saved_before_it, climbing_costs_only_where_there_are_floors,
           a_clock_that_falls_back_gives_nothing_and_stops_nobody, nobody_outruns_the_bound,
           a_stuttering_race_is_refused_only_at_its_two_real_jumps)

@@ -1,0 +1,38 @@
+/* What a character earns: ground, landmarks and milestones. */
+#ifndef FOG_WORLD_EARNINGS_H
+#define FOG_WORLD_EARNINGS_H
+
+#include "world/notes.h"
+#include "world/world.h"
+
+/* Where awards go. It must give each its position in the ledger. */
+struct purse {
+    void (*receive)(struct purse *purse, struct award *award);
+};
+
+/* One character's earnings in one scene, which it has entered. Zero the rest. */
+struct earnings {
+    struct world *world;
+    struct character *character;
+    struct scene *scene;
+    const struct place *place;
+    struct purse *purse;
+
+    bool has_changed;
+    bool is_out_of_memory;
+};
+
+/* Pays for the walked area that is not yet paid for. */
+void earnings_pay_ground(struct earnings *earnings);
+
+/* Pays for what a step that has been taken comes upon. The scene must have an atlas. */
+void earnings_explore(struct earnings *earnings, const struct step *step,
+                      const struct stroke *stroke, uint64_t coverage_gained);
+
+/* Counts a landmark as found, with no thought for where the character is, unless it has been. */
+void earnings_recall(struct earnings *earnings, const struct landmark *landmark, bool pays);
+
+/* Writes an award that takes XP back. The multiplier plays no part. */
+void earnings_take_back(struct earnings *earnings, int64_t xp);
+
+#endif

@@ -1,0 +1,166 @@
+#include "world/reset.h"
+
+#include <math.h>
+
+static bool is_whole(const struct reset *reset)
+{
+    return reset->area.kind == AREA_ALL;
+}
+
+static bool affects(const struct world *world, const struct reset *reset, const struct map *map)
+{
+    const struct map_key *key = &map->summary.key;
+    return key->scene == reset->scene && (is_whole(reset) || key->floor == reset->floor) &&
+           world_map_lives(world, *key);
+}
+
+bool reset_needs_cells(const struct world *world, const struct reset *reset, const struct map *map)
+{
+    return !is_whole(reset) && affects(world, reset, map);
+}
+
+bool reset_covers(const struct reset *reset, const struct landmark *landmark)
+{
+    return is_whole(reset) || (landmark->floor == reset->floor &&
+                               area_contains(&reset->area, landmark->x, landmark->z));
+}
+
+static enum fog_status clear_map(struct map *map, const struct geometry *geometry,
+                                 const struct reset *reset, uint64_t epoch)
+{
+    if (is_whole(reset)) {
+        return map_replace(map, grid_create(geometry), grid_create(geometry), epoch);
+    }
+    return map_replace(map, area_cut_out(map->planes[PLANE_WALKED], &reset->area, 0),
+                       area_cut_out(map->planes[PLANE_GIVEN], &reset->area, 0), epoch);
+}
+
+/* Returns what the discovery paid, or 0 if it was never made. */
+static int64_t forget(struct scene_progress *progress, uint64_t key)
+{
+    for (size_t i = 0; i < progress->discoveries.count; i++) {
+        if (progress->discoveries.items[i].key == key) {
+            const int64_t xp = progress->discoveries.items[i].xp;
+            progress->discoveries.items[i] =
+                progress->discoveries.items[--progress->discoveries.count];
+            return xp;
+        }
+    }
+    return 0;
+}
+
+struct review {
+    struct scene_progress *progress;
+    const struct grid *walked;
+    const struct mask *mask;
+    int64_t xp;
+};
+
+static void review_goal(struct review *review, uint64_t goal, const struct area *area,
+                        const struct milestones *milestones, uint64_t explorable_cells)
+{
+    const uint64_t cells = completion_count_discovered(review->walked, review->mask, area);
+    for (size_t i = 0; i < milestones->count; i++) {
+        const uint32_t percent = milestones->items[i].percent;
+        if (cells < notes_milestone_cells(explorable_cells, percent)) {
+            review->xp += forget(review->progress, notes_milestone_key(goal, percent));
+        }
+    }
+}
+
+static void review_region(void *review, const struct landmark *region)
+{
+    review_goal(review, region->key, &region->area, &region->milestones, region->explorable_cells);
+}
+
+/* Forgets the landmarks in the area and the milestones that no longer hold. Returns their XP. */
+static int64_t forget_within(struct character *character, const struct scene *scene,
+                             const struct reset *reset)
+{
+    const struct atlas *atlas = scene->plan.rules.atlas;
+    struct scene_progress *progress = character_find_progress(character, scene->id);
+    struct review review = {.progress = progress, .mask = atlas->masks[reset->floor]};
+    size_t kept = 0;
+    for (size_t i = 0; i < progress->discoveries.count; i++) {
+        const struct discovery discovery = progress->discoveries.items[i];
+        const struct landmark *landmark = table_find(&atlas->by_key, discovery.key);
+        if (landmark != NULL && reset_covers(reset, landmark)) {
+            review.xp += discovery.xp;
+        } else {
+            progress->discoveries.items[kept++] = discovery;
+        }
+    }
+    progress->discoveries.count = kept;
+
+    const struct map *map =
+        character_find_map(character, (struct map_key){scene->id, reset->floor, 0});
+    if (map != NULL) {
+        review.walked = map->planes[PLANE_WALKED];
+        atlas_visit_goals(atlas, reset->floor, area_bounds(&reset->area, &scene->plan.geometry),
+                          review_region, &review);
+        review_goal(&review, notes_floor_key(reset->floor), &(struct area){0}, &atlas->milestones,
+                    atlas->explorable_cells[reset->floor]);
+    }
+    return review.xp;
+}
+
+/* Lets the lost ground be earned again, in whole awards. Returns what those had paid. */
+static int64_t unpay_ground(struct progress *progress, const struct scene_rules *rules,
+                            double area_left, bool takes_back_xp)
+{
+    const double awards = ceil(fmax(progress->paid_area - area_left, 0) / rules->award_area);
+    const double area = fmin(awards * rules->award_area, progress->paid_area);
+    const int64_t xp =
+        area > 0 ? llround((double)progress->ground_xp * area / progress->paid_area) : 0;
+    progress->paid_area -= area;
+    progress->ground_xp -= xp;
+    progress->kept_area += takes_back_xp ? 0 : area;
+    return xp;
+}
+
+enum fog_status reset_apply(struct world *world, struct character *character,
+                            const struct reset *reset, uint64_t epoch, struct purse *purse)
+{
+    struct scene *scene = scenes_get(&world->scenes, reset->scene);
+    struct scene_progress *held = character_find_progress(character, reset->scene);
+    struct progress *progress = &held->progress;
+    for (size_t i = 0; i < character->maps.count; i++) {
+        struct map *map = &character->maps.items[i];
+        const uint64_t before = map->summary.coverage[PLANE_WALKED];
+        if (affects(world, reset, map) &&
+            clear_map(map, &scene->plan.geometry, reset, epoch) != FOG_OK) {
+            return FOG_NO_MEMORY;
+        }
+        const uint64_t lost =
+            map->summary.key.run ? before - map->summary.coverage[PLANE_WALKED] : 0;
+        progress->instance_coverage -= MIN_OF(lost, progress->instance_coverage);
+    }
+    if (is_whole(reset)) {
+        progress->instance_coverage = 0;
+        held->discoveries.count = 0;
+    }
+    const double area_left =
+        geometry_area(&scene->plan.geometry, character_walked_coverage(character, scene->id));
+    int64_t xp = unpay_ground(progress, &scene->plan.rules, area_left, reset->takes_back_xp);
+    if (is_whole(reset)) {
+        xp = progress->xp;
+        progress->kept_area = reset->takes_back_xp ? 0 : progress->kept_area;
+    } else if (scene->plan.rules.atlas != NULL) {
+        xp += forget_within(character, scene, reset);
+    }
+    notes_discard(held);
+    held->saved_discoveries = 0;
+    held->is_unsaved = held->has_forgotten = true;
+    progress->resets++;
+
+    /* Else the next sample would be joined to the last, and clear some of the same ground again. */
+    struct trail *trail = &character->summary.trail;
+    trail->is_unbroken &= trail->place.scene != scene->id;
+    if (reset->takes_back_xp && xp > 0) {
+        const struct place place = {scene->id, reset->floor, 0, reset->time_ms, reset->area.x,
+                                    0,         reset->area.z};
+        earnings_take_back(&(struct earnings){world, character, scene, &place, purse, false, false},
+                           MIN_OF(xp, progress->xp));
+    }
+    return FOG_OK;
+}

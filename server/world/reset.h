@@ -1,0 +1,26 @@
+/* Bringing fog back, and what that does to XP. */
+#ifndef FOG_WORLD_RESET_H
+#define FOG_WORLD_RESET_H
+
+#include "world/earnings.h"
+
+struct reset {
+    uint32_t scene;
+    uint32_t floor; /* Unless the area is everywhere. */
+    struct area area;
+    bool takes_back_xp;
+    int64_t time_ms;
+};
+
+/* Whether the map must be loaded first. */
+bool reset_needs_cells(const struct world *world, const struct reset *reset, const struct map *map);
+
+/* Whether it is of ground that the landmark is on. */
+bool reset_covers(const struct reset *reset, const struct landmark *landmark);
+
+/* For a character that has been in the scene. It fails only for want of memory. */
+FOG_MUST_USE enum fog_status reset_apply(struct world *world, struct character *character,
+                                         const struct reset *reset, uint64_t epoch,
+                                         struct purse *purse);
+
+#endif
