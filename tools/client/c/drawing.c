@@ -68,43 +68,21 @@ enum fog_status fog_map_create_plain(const struct fog_geometry *geometry, const 
     return FOG_OK;
 }
 
-static bool lower_to(struct grid *grid, const struct grid *other)
+static enum fog_status start_drawing(struct client_layers *layers, struct fog_error *error)
 {
-    struct tiles tiles = {0};
-    const bool is_done = tiles_copy(&tiles, other, 0) == FOG_OK &&
-                         tiles_merge(&tiles, grid, 0, &(struct cell_rect){0}) == FOG_OK;
-    tiles_free(&tiles);
-    return is_done;
-}
-
-static enum fog_status start_drawing(struct mirror_ground *ground, struct fog_error *error)
-{
-    if (ground == NULL) {
+    if (layers == NULL) {
         return error_fail(error, FOG_UNAVAILABLE,
                           "the map has no size until its first snapshot; wait for is_loaded");
     }
-    if (ground->drawn != NULL) {
-        return FOG_OK;
-    }
-    struct grid *drawn = grid_create(&ground->geometry);
-    if (drawn == NULL || !lower_to(drawn, ground->planes[PLANE_WALKED]) ||
-        !lower_to(drawn, ground->planes[PLANE_GIVEN])) {
-        grid_destroy(drawn);
-        return error_no_memory(error);
-    }
-    ground->drawn = drawn;
-    return FOG_OK;
+    return client_layers_start_drawing(layers) ? FOG_OK : error_no_memory(error);
 }
 
 static void finish_drawing(struct fog_map *map, struct cell_rect touched)
 {
-    const uint64_t coverage = grid_coverage(map->ground->drawn);
-    if (coverage != map->info.coverage) {
+    map->layers->reveals_rect = cell_rect_union(map->layers->reveals_rect, touched);
+    if (grid_coverage(map->layers->drawn) != map->info.coverage) {
         map->dirty = cell_rect_union(map->dirty, touched);
-        map->ground->drawn_rect = cell_rect_union(map->ground->drawn_rect, touched);
-        map->info.coverage = coverage;
-        map->info.explored_fraction =
-            (double)coverage / (double)geometry_full_coverage(&map->ground->geometry);
+        mirror_measure(map);
     }
 }
 
@@ -115,38 +93,36 @@ enum fog_status fog_map_reveal(struct fog_map *map, float x, float z, float radi
         return error_fail(error, FOG_INVALID, "a reveal of %g m at (%g, %g) is not finite", radius,
                           x, z);
     }
-    const enum fog_status status = start_drawing(map->ground, error);
+    const enum fog_status status = start_drawing(map->layers, error);
     if (status != FOG_OK) {
         return status;
     }
     const struct stroke disc = {x, z, x, z, radius};
     uint64_t gained;
     /* One disc a frame needs no vector kernel, so a game does not carry them. */
-    if (grid_reveal(map->ground->drawn, &kernel_scalar, &disc, 0, &gained) != FOG_OK) {
+    if (grid_reveal(map->layers->reveals, &kernel_scalar, &disc, 0, &gained) != FOG_OK ||
+        grid_reveal(map->layers->drawn, &kernel_scalar, &disc, 0, &gained) != FOG_OK) {
         return error_no_memory(error);
     }
-    finish_drawing(map, stroke_bounds(&disc, &map->ground->geometry));
+    finish_drawing(map, stroke_bounds(&disc, &map->layers->geometry));
     return FOG_OK;
 }
 
 enum fog_status fog_map_reveal_all(struct fog_map *map, struct fog_error *error)
 {
-    const enum fog_status status = start_drawing(map->ground, error);
+    const enum fog_status status = start_drawing(map->layers, error);
     if (status == FOG_OK) {
-        grid_reveal_all(map->ground->drawn, 0);
-        finish_drawing(map, geometry_rect(&map->ground->geometry));
+        grid_reveal_all(map->layers->reveals, 0);
+        grid_reveal_all(map->layers->drawn, 0);
+        finish_drawing(map, geometry_rect(&map->layers->geometry));
     }
     return status;
 }
 
 void fog_map_drop_reveals(struct fog_map *map)
 {
-    struct mirror_ground *ground = map->ground;
-    if (ground != NULL && ground->drawn != NULL) {
-        grid_destroy(ground->drawn);
-        map->dirty = cell_rect_union(map->dirty, ground->drawn_rect);
-        ground->drawn = NULL;
-        ground->drawn_rect = (struct cell_rect){0};
+    if (map->layers != NULL) {
+        client_layers_stop_drawing(map->layers, &map->dirty);
         mirror_measure(map);
     }
 }

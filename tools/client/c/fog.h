@@ -264,7 +264,7 @@ FOG_API enum fog_status fog_erase(struct fog_client *client, int64_t character,
 /* ---- Maps */
 
 enum fog_map_flag {
-    FOG_ONCE = 1, /* One whole snapshot, and no updates. */
+    FOG_ONCE = 1, /* Whole snapshots until the map is complete, and no updates. */
 };
 
 /* Which map is wanted. */
@@ -281,6 +281,22 @@ struct fog_map_options {
     size_t key_count;
     uint64_t instance; /* Counts only where maps last as long as their instance. */
     int64_t group;     /* In place of a character: that group's map alone. Not for players. */
+};
+
+struct fog_perk {
+    const char *name;
+    const char *value;
+};
+
+struct fog_landmark {
+    const char *id;
+    const char *name;
+    const char *kind;
+    float x;
+    float y;
+    float z;
+    bool is_region;
+    bool is_found; /* The character itself has discovered it on foot. */
 };
 
 /* Zero, apart from `context`, until the first snapshot. */
@@ -307,7 +323,16 @@ struct fog_map_info {
     uint64_t coverage;      /* The sum of 255 - fog, as shown: local reveals count. */
     uint64_t walked_coverage;
     double explored_fraction; /* Of `coverage`. */
-    uint64_t signed_coverage; /* Walked or given, without what is only drawn. */
+    uint64_t signed_coverage; /* Walked, given or shared, without what is only drawn. */
+    uint64_t instance;        /* 0 unless the scene's maps last as long as their instance. */
+    int64_t group;            /* Set in place of the character, for a group's map alone. */
+    const int64_t *groups;    /* The character's. Their ground is shown with its own. */
+    size_t group_count;
+    const struct fog_perk *perks; /* All that its tier has. */
+    size_t perk_count;
+    size_t landmark_count;
+    uint64_t landmark_changes; /* Rises whenever the landmarks may have changed. */
+    bool is_complete;          /* Loaded, and each of `groups` has arrived. */
 };
 
 /* In cells. Empty when its width is 0. */
@@ -328,7 +353,8 @@ FOG_API void fog_unsubscribe(struct fog_client *client, struct fog_map *map);
 
 /*
  * A mirror with no connection, fed by fog_map_apply. It needs a key. Whichever of the realm,
- * character and scene (with its floor) you leave at zero is settled by the first snapshot.
+ * character, instance and scene (with its floor) you leave at zero is settled by the first
+ * snapshot.
  */
 FOG_API enum fog_status fog_map_create(const struct fog_map_options *options, struct fog_map **map,
                                        struct fog_error *error);
@@ -347,6 +373,10 @@ FOG_API enum fog_status fog_map_trust(struct fog_map *map, const struct fog_key 
 
 /* Lasts as long as the map, and stays current. */
 FOG_API const struct fog_map_info *fog_map_get_info(const struct fog_map *map);
+
+/* These lend until the next snapshot. NULL past the last landmark, or if there is no such perk. */
+FOG_API const struct fog_landmark *fog_map_get_landmark(const struct fog_map *map, size_t index);
+FOG_API const char *fog_map_find_perk(const struct fog_map *map, const char *name);
 
 /* From 0 to 1. Off the grid is explored; before the first snapshot, nothing is. */
 FOG_API float fog_map_explored_at(const struct fog_map *map, float x, float z);
@@ -434,7 +464,7 @@ enum fog_event_type {
     FOG_EVENT_ENDED,        /* error. It will not. */
     FOG_EVENT_REFUSED,      /* error, report, count, and the first one's character and time_ms. */
     FOG_EVENT_EXPIRED,      /* error, count: the reports lost. The stream is opened afresh. */
-    FOG_EVENT_SNAPSHOT,     /* map, data, size, is_update: verified, and applied to the map. */
+    FOG_EVENT_SNAPSHOT,     /* map, data, size, is_update, group: verified, and applied. */
     FOG_EVENT_MAP_REFUSED,  /* map, error: a snapshot failed its checks. It is asked for again. */
     FOG_EVENT_MAP_ENDED,    /* map, error: the daemon ended the subscription. */
     FOG_EVENT_AWARD,        /* award */
@@ -460,6 +490,7 @@ struct fog_event {
     bool is_update;
     /* When a refusal is FOG_TOO_FAR: where the daemon has the player. Otherwise NULL. */
     const struct fog_position *position;
+    int64_t group; /* Whose snapshot it is, or 0 for a character's own. */
 };
 
 /*

@@ -46,8 +46,7 @@ void fog_map_destroy(struct fog_map *map)
 enum fog_status fog_map_apply(struct fog_map *map, const void *snapshot, size_t size,
                               struct fog_error *error)
 {
-    bool is_update;
-    return mirror_apply(map, (struct bytes){snapshot, size}, &is_update, error);
+    return mirror_apply(map, (struct bytes){snapshot, size}, &(struct fog_event){0}, error);
 }
 
 enum fog_status fog_map_trust(struct fog_map *map, const struct fog_key *key,
@@ -70,21 +69,31 @@ const struct fog_map_info *fog_map_get_info(const struct fog_map *map)
     return &map->info;
 }
 
+const struct fog_landmark *fog_map_get_landmark(const struct fog_map *map, size_t index)
+{
+    return index < map->legend.entries.count ? &map->legend.entries.items[index]->shown : NULL;
+}
+
+const char *fog_map_find_perk(const struct fog_map *map, const char *name)
+{
+    for (size_t i = 0; i < map->info.perk_count; i++) {
+        if (strcmp(map->perks[i].name, name) == 0) {
+            return map->perks[i].value;
+        }
+    }
+    return NULL;
+}
+
 static uint8_t fog_at(const struct fog_map *map, float x, float z)
 {
     struct cell cell;
-    if (map->ground == NULL) {
+    if (map->layers == NULL) {
         return CELL_UNEXPLORED;
     }
-    if (!geometry_find_cell(&map->ground->geometry, x, z, &cell)) {
+    if (!geometry_find_cell(&map->layers->geometry, x, z, &cell)) {
         return CELL_EXPLORED;
     }
-    if (map->ground->drawn != NULL) {
-        return grid_cell(map->ground->drawn, cell);
-    }
-    const uint8_t walked = grid_cell(map->ground->planes[PLANE_WALKED], cell);
-    const uint8_t given = grid_cell(map->ground->planes[PLANE_GIVEN], cell);
-    return MIN_OF(walked, given);
+    return grid_cell(client_layers_shown(map->layers), cell);
 }
 
 float fog_map_explored_at(const struct fog_map *map, float x, float z)
@@ -101,7 +110,7 @@ bool fog_map_find_cell(const struct fog_map *map, float x, float z, uint32_t *ce
                        uint32_t *cell_z)
 {
     struct cell cell;
-    if (map->ground == NULL || !geometry_find_cell(&map->ground->geometry, x, z, &cell)) {
+    if (map->layers == NULL || !geometry_find_cell(&map->layers->geometry, x, z, &cell)) {
         return false;
     }
     *cell_x = cell.x;
@@ -129,12 +138,7 @@ enum fog_status fog_map_copy_cells(const struct fog_map *map, const struct fog_r
         memset(cells + row * stride, CELL_UNEXPLORED, rect->width);
     }
     const struct cell_rect part = {rect->x, rect->z, rect->width, rect->depth};
-    if (map->ground->drawn != NULL) {
-        grid_overlay(map->ground->drawn, part, cells, stride);
-    } else {
-        grid_overlay(map->ground->planes[PLANE_WALKED], part, cells, stride);
-        grid_overlay(map->ground->planes[PLANE_GIVEN], part, cells, stride);
-    }
+    grid_overlay(client_layers_shown(map->layers), part, cells, stride);
     return FOG_OK;
 }
 

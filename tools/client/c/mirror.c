@@ -1,7 +1,5 @@
 #include "client/c/mirror.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "client/c/options.h"
@@ -17,116 +15,52 @@ enum fog_status mirror_init(struct fog_map *map, const struct fog_map_options *o
         .instance = options->instance,
         .floor = options->floor,
     };
+    if (options->character != 0 && options->group != 0) {
+        return error_fail(error, FOG_INVALID,
+                          "a map is of a character or a group; a character's shows its groups'");
+    }
     const enum fog_status status = client_options_name(map->realm, options->realm, "realm", error);
     return status != FOG_OK ? status
                             : client_options_name(map->scene, options->scene, "scene name", error);
 }
 
-static void ground_destroy(struct mirror_ground *ground)
-{
-    if (ground != NULL) {
-        grid_destroy(ground->planes[PLANE_WALKED]);
-        grid_destroy(ground->planes[PLANE_GIVEN]);
-        grid_destroy(ground->drawn);
-        free(ground);
-    }
-}
-
 void mirror_free(struct fog_map *map)
 {
-    ground_destroy(map->ground);
+    client_layers_destroy(map->layers);
+    client_legend_free(&map->legend);
 }
 
-static enum fog_status check_wanted(const struct fog_map *map, const struct snapshot *snapshot,
-                                    struct fog_error *error)
+bool mirror_lists(const struct fog_map *map, int64_t group)
 {
-    if (map->realm[0] != '\0' && strcmp(map->realm, snapshot->realm) != 0) {
-        return error_fail(error, FOG_FORBIDDEN, "the snapshot is from realm \"%s\", not \"%s\"",
-                          snapshot->realm, map->realm);
-    }
-    if (map->character != 0 && map->character != snapshot->character) {
-        return error_fail(error, FOG_FORBIDDEN,
-                          "the snapshot is of character %" PRId64 ", not %" PRId64,
-                          snapshot->character, map->character);
-    }
-    if (map->scene[0] != '\0' &&
-        (strcmp(map->scene, snapshot->scene) != 0 || map->floor != snapshot->floor)) {
-        return error_fail(error, FOG_FORBIDDEN,
-                          "the snapshot is of scene \"%s\" floor %u, not \"%s\" floor %u",
-                          snapshot->scene, snapshot->floor, map->scene, map->floor);
-    }
-    return FOG_OK;
-}
-
-static bool is_older(const struct snapshot *snapshot, const struct fog_map_info *held)
-{
-    if (snapshot->epoch != held->epoch) {
-        return snapshot->epoch < held->epoch;
-    }
-    if (snapshot->revision != held->revision) {
-        return snapshot->revision < held->revision;
-    }
-    /* XP earned in another scene leaves the version alone, so only the time can order these. */
-    return snapshot->time_ms < held->time_ms && snapshot->xp != held->xp;
-}
-
-static bool continues(const struct fog_map *map, const struct snapshot *snapshot)
-{
-    return map->ground != NULL && snapshot->epoch == map->info.epoch &&
-           geometry_equal(&snapshot->geometry, &map->ground->geometry);
-}
-
-static enum fog_status check_version(const struct fog_map *map, const struct snapshot *snapshot,
-                                     struct fog_error *error)
-{
-    const struct fog_map_info *held = &map->info;
-    if (held->is_loaded && is_older(snapshot, held)) {
-        return error_fail(error, FOG_STALE,
-                          "the snapshot (epoch %" PRIu64 ", revision %" PRIu64
-                          ") is older than the map held (epoch %" PRIu64 ", revision %" PRIu64 ")",
-                          snapshot->epoch, snapshot->revision, held->epoch, held->revision);
-    }
-    if (snapshot->is_update &&
-        (!continues(map, snapshot) || snapshot->base_revision > held->revision)) {
-        return error_fail(error, FOG_GAP,
-                          "this is an update to revision %" PRIu64 " of epoch %" PRIu64
-                          ", which is not held; a whole snapshot is needed first",
-                          snapshot->base_revision, snapshot->epoch);
-    }
-    return FOG_OK;
-}
-
-static bool merge(struct mirror_ground *ground, const struct tiles planes[PLANE_COUNT],
-                  struct cell_rect *changed)
-{
-    for (size_t i = 0; i < PLANE_COUNT; i++) {
-        if (ground->planes[i] == NULL) {
-            ground->planes[i] = grid_create(&ground->geometry);
-        }
-        if (ground->planes[i] == NULL ||
-            tiles_merge(&planes[i], ground->planes[i], 0, changed) != FOG_OK ||
-            (ground->drawn != NULL &&
-             tiles_merge(&planes[i], ground->drawn, 0, changed) != FOG_OK)) {
-            return false;
+    for (size_t i = 0; i < map->info.group_count; i++) {
+        if (map->groups[i] == group) {
+            return true;
         }
     }
-    return true;
+    return false;
+}
+
+size_t mirror_find_layer(const struct fog_map *map, int64_t group)
+{
+    size_t layer = LAYER_OWN + 1;
+    while (layer < LAYER_COUNT && map->layers->items[layer].group != group) {
+        layer++;
+    }
+    return layer;
 }
 
 bool mirror_replace(struct fog_map *map, const struct geometry *geometry,
                     const struct tiles planes[PLANE_COUNT])
 {
-    struct mirror_ground *ground = calloc(1, sizeof *ground);
-    if (ground == NULL) {
+    struct client_layers *layers = client_layers_create(geometry, planes);
+    if (layers == NULL) {
         return false;
     }
-    ground->geometry = *geometry;
-    if (!merge(ground, planes, &(struct cell_rect){0})) {
-        ground_destroy(ground);
-        return false;
+    client_layers_destroy(map->layers);
+    map->layers = layers;
+    for (size_t i = 0; i < LAYER_COUNT; i++) {
+        client_legend_drop(&map->legend, i);
     }
-    ground_destroy(map->ground);
-    map->ground = ground;
     map->dirty = geometry_rect(geometry);
     map->info.is_loaded = true;
     map->info.min_x = geometry->min_x;
@@ -141,18 +75,21 @@ bool mirror_replace(struct fog_map *map, const struct geometry *geometry,
 
 void mirror_measure(struct fog_map *map)
 {
-    const struct mirror_ground *ground = map->ground;
-    const struct grid *walked = ground->planes[PLANE_WALKED];
-    const struct grid *given = ground->planes[PLANE_GIVEN];
-    const uint64_t joint =
-        grid_coverage(given) == 0 ? grid_coverage(walked) : grid_joint_coverage(walked, given);
+    const struct client_layers *layers = map->layers;
     struct fog_map_info *info = &map->info;
-    info->walked_coverage = grid_coverage(walked);
+    info->walked_coverage = grid_coverage(layers->items[LAYER_OWN].planes[PLANE_WALKED]);
     /* Only a snapshot gives a map a scene. */
-    info->signed_coverage = info->scene[0] == '\0' ? 0 : joint;
-    info->coverage = ground->drawn == NULL ? joint : grid_coverage(ground->drawn);
+    info->signed_coverage =
+        info->scene[0] == '\0' ? 0 : grid_coverage(client_layers_signed(layers));
+    info->coverage = grid_coverage(client_layers_shown(layers));
     info->explored_fraction =
-        (double)info->coverage / (double)geometry_full_coverage(&ground->geometry);
+        (double)info->coverage / (double)geometry_full_coverage(&layers->geometry);
+    info->landmark_count = map->legend.entries.count;
+    info->landmark_changes = map->legend.changes;
+    info->is_complete = true;
+    for (size_t i = 0; i < info->group_count; i++) {
+        info->is_complete &= mirror_find_layer(map, map->groups[i]) != LAYER_COUNT;
+    }
 }
 
 static void describe(struct fog_map *map, const struct snapshot *snapshot)
@@ -164,13 +101,88 @@ static void describe(struct fog_map *map, const struct snapshot *snapshot)
     info->scene = map->scene;
     info->character = map->character = snapshot->character;
     info->floor = map->floor = snapshot->floor;
+    info->group = snapshot->group;
+    info->instance = snapshot->instance;
     info->tier = snapshot->tier;
     info->xp = snapshot->xp;
     info->epoch = snapshot->epoch;
     info->revision = snapshot->revision;
     info->time_ms = snapshot->time_ms;
     info->sample_time_ms = snapshot->sample_time_ms;
-    mirror_measure(map);
+    info->groups = memcpy(map->groups, snapshot->groups, sizeof map->groups);
+    info->group_count = snapshot->group == 0 ? snapshot->group_count : 0;
+    info->perks = map->perks;
+    info->perk_count = snapshot->perks.count;
+    for (size_t i = 0; i < info->perk_count; i++) {
+        map->perk_text[i] = snapshot->perks.items[i];
+        map->perks[i] = (struct fog_perk){map->perk_text[i].name, map->perk_text[i].value};
+    }
+}
+
+static bool drop_unlisted(struct fog_map *map)
+{
+    for (size_t i = LAYER_OWN + 1; i < LAYER_COUNT; i++) {
+        const int64_t group = map->layers->items[i].group;
+        if (group != 0 && !mirror_lists(map, group)) {
+            if (!client_layers_replace(map->layers, i, NULL, &map->dirty)) {
+                return false;
+            }
+            client_legend_drop(&map->legend, i);
+        }
+    }
+    return true;
+}
+
+/* Once the layer has a snapshot's fog. */
+static bool label(struct fog_map *map, size_t layer, const struct snapshot *snapshot)
+{
+    struct client_layer *held = &map->layers->items[layer];
+    held->group = layer == LAYER_OWN ? 0 : snapshot->group;
+    held->epoch = snapshot->epoch;
+    held->revision = snapshot->revision;
+    return client_legend_apply(&map->legend, layer, snapshot);
+}
+
+static bool take_own_fog(struct fog_map *map, const struct snapshot *snapshot)
+{
+    if (snapshot->is_update) {
+        return client_layers_merge(map->layers, LAYER_OWN, snapshot->planes, &map->dirty);
+    }
+    if (map->layers == NULL || !geometry_equal(&snapshot->geometry, &map->layers->geometry) ||
+        snapshot->instance != map->info.instance) {
+        return mirror_replace(map, &snapshot->geometry, snapshot->planes);
+    }
+    if (snapshot->epoch != map->info.epoch) {
+        client_layers_stop_drawing(map->layers, &map->dirty);
+        map->dirty = geometry_rect(&snapshot->geometry);
+    }
+    return client_layers_replace(map->layers, LAYER_OWN, snapshot->planes, &map->dirty);
+}
+
+static bool take_own(struct fog_map *map, const struct snapshot *snapshot)
+{
+    if (!take_own_fog(map, snapshot)) {
+        return false;
+    }
+    describe(map, snapshot);
+    return label(map, LAYER_OWN, snapshot) && drop_unlisted(map);
+}
+
+static bool take_group(struct fog_map *map, const struct snapshot *snapshot)
+{
+    size_t layer = mirror_find_layer(map, snapshot->group);
+    const bool is_new = layer == LAYER_COUNT;
+    layer = is_new ? mirror_find_layer(map, 0) : layer;
+    if (layer == LAYER_COUNT) {
+        return false; /* One that is no longer listed could not be dropped. */
+    }
+    /* Set now, so that a merge that fails halfway leaves no ground without an owner. */
+    map->layers->items[layer].group = snapshot->group;
+    const bool is_taken =
+        snapshot->is_update || is_new
+            ? client_layers_merge(map->layers, layer, snapshot->planes, &map->dirty)
+            : client_layers_replace(map->layers, layer, snapshot->planes, &map->dirty);
+    return is_taken && label(map, layer, snapshot);
 }
 
 static enum fog_status decode(struct fog_map *map, struct bytes encoded, struct snapshot *snapshot,
@@ -186,7 +198,7 @@ static enum fog_status decode(struct fog_map *map, struct bytes encoded, struct 
     return snapshot_verify(encoded, map->trusted, snapshot, error);
 }
 
-enum fog_status mirror_apply(struct fog_map *map, struct bytes encoded, bool *is_update,
+enum fog_status mirror_apply(struct fog_map *map, struct bytes encoded, struct fog_event *event,
                              struct fog_error *error)
 {
     struct snapshot snapshot;
@@ -194,20 +206,16 @@ enum fog_status mirror_apply(struct fog_map *map, struct bytes encoded, bool *is
     if (status != FOG_OK) {
         return status;
     }
-    status = check_wanted(map, &snapshot, error);
+    status = mirror_admit(map, &snapshot, error);
     if (status == FOG_OK) {
-        status = check_version(map, &snapshot, error);
+        const bool is_taken =
+            snapshot.group == map->group ? take_own(map, &snapshot) : take_group(map, &snapshot);
+        status = is_taken ? FOG_OK : error_no_memory(error);
+        event->is_update = snapshot.is_update;
+        event->group = snapshot.group;
     }
-    if (status == FOG_OK) {
-        /* Fog only lifts within an epoch, so merging a whole snapshot dirties just what is new. */
-        const bool is_applied = continues(map, &snapshot)
-                                    ? merge(map->ground, snapshot.planes, &map->dirty)
-                                    : mirror_replace(map, &snapshot.geometry, snapshot.planes);
-        status = is_applied ? FOG_OK : error_no_memory(error);
-    }
-    if (status == FOG_OK) {
-        describe(map, &snapshot);
-        *is_update = snapshot.is_update;
+    if (map->layers != NULL) {
+        mirror_measure(map);
     }
     snapshot_free(&snapshot);
     return status;

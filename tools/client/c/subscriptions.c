@@ -17,7 +17,7 @@ struct subscription {
     /* 0 unless live. Each request takes a new one, so that late pieces of the last are ignored. */
     uint32_t id;
     bool is_once;
-    bool has_snapshot; /* From this request. */
+    bool was_complete; /* Since this request. */
     int64_t rest_ms;
     int64_t rests_until_ms;
 };
@@ -144,7 +144,7 @@ void client_subscriptions_write(struct client_subscriptions *all, struct client_
             return;
         }
         subscription->id = all->last_id;
-        subscription->has_snapshot = false;
+        subscription->was_complete = false;
         text_copy(subscription->map.realm, NAME_SIZE, all->realm);
         list_append(&all->live, &subscription->link);
 
@@ -176,8 +176,8 @@ static bool apply(struct client_subscriptions *all, struct subscription *subscri
 {
     struct fog_event event = {.type = FOG_EVENT_MAP_REFUSED, .map = &subscription->map};
     struct fog_error error;
-    const enum fog_status status = mirror_apply(event.map, encoded, &event.is_update, &error);
-    if (status == FOG_GAP && subscription->has_snapshot) {
+    const enum fog_status status = mirror_apply(event.map, encoded, &event, &error);
+    if (status == FOG_GAP && subscription->was_complete) {
         cancel(all, subscription, &all->unasked);
         return true;
     }
@@ -185,13 +185,17 @@ static bool apply(struct client_subscriptions *all, struct subscription *subscri
         rest(all, subscription, now_ms);
         return client_events_push(all->events, event, &error);
     }
-    subscription->has_snapshot = true;
-    subscription->rest_ms = 0;
+    /* Only then, so that a group's map that is always refused is asked for ever less often. */
+    const bool is_complete = subscription->map.info.is_complete;
+    if (is_complete) {
+        subscription->was_complete = true;
+        subscription->rest_ms = 0;
+    }
     event.type = FOG_EVENT_SNAPSHOT;
     event.data = encoded.data;
     event.size = encoded.size;
     const bool is_told = client_events_push(all->events, event, NULL);
-    if (is_told && subscription->is_once) {
+    if (is_told && is_complete && subscription->is_once) {
         retire(all, subscription, &all->finished);
     }
     return is_told;
