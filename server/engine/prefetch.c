@@ -1,5 +1,7 @@
 #include "engine/prefetch.h"
 
+#include "world/notes.h"
+
 /* How many samples ahead each link is fetched. */
 enum {
     GRID_SPACING = 2,
@@ -28,6 +30,22 @@ static const struct map *likely_map(const struct prefetcher *prefetcher, const s
     return i < batch->count && character != NULL ? character->maps.items : NULL;
 }
 
+static void fetch_notes(const struct scene_progress *progress, const struct batch *batch, size_t i,
+                        const struct map *map, float radius)
+{
+    const struct atlas *atlas = batch->scene->plan.rules.atlas;
+    if (atlas == NULL || progress == NULL || progress->notes == NULL ||
+        progress->progress.scene != batch->scene->id || map->summary.key.floor >= LIMIT_FLOORS) {
+        return;
+    }
+    __builtin_prefetch(progress->notes);
+    atlas_prefetch_skip(atlas, map->summary.key.floor, batch->x[i], batch->z[i], radius,
+                        progress->notes->found);
+    if (progress->discoveries.items != NULL) {
+        __builtin_prefetch(&progress->discoveries.items[progress->discoveries.count]);
+    }
+}
+
 static void fetch_grid(const struct prefetcher *prefetcher, const struct world *world,
                        const struct batch *batch, size_t i, int stage)
 {
@@ -35,19 +53,13 @@ static void fetch_grid(const struct prefetcher *prefetcher, const struct world *
     if (map == NULL || map->planes[PLANE_WALKED] == NULL) {
         return;
     }
-    const uint32_t tier = character_tier(prefetcher->characters[i % PREFETCH_RING], &world->tiers);
-    grid_prefetch(map->planes[PLANE_WALKED], stage, batch->x[i], batch->z[i],
-                  xp_sight_radius(&world->tiers, &batch->scene->plan.rules, tier));
+    const struct character *character = prefetcher->characters[i % PREFETCH_RING];
+    const float radius = xp_sight_radius(&world->tiers, &batch->scene->plan.rules,
+                                         character_tier(character, &world->tiers));
+    grid_prefetch(map->planes[PLANE_WALKED], stage, batch->x[i], batch->z[i], radius);
     if (stage == 0) {
-        const struct scene_progress *progress =
-            prefetcher->characters[i % PREFETCH_RING]->progress.items;
         __builtin_prefetch(map->planes[PLANE_GIVEN]);
-        if (progress != NULL && progress->notes != NULL) {
-            __builtin_prefetch(progress->notes);
-            __builtin_prefetch(progress->discoveries.items
-                                   ? &progress->discoveries.items[progress->discoveries.count]
-                                   : NULL);
-        }
+        fetch_notes(character->progress.items, batch, i, map, radius);
     }
 }
 

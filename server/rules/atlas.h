@@ -29,20 +29,21 @@ struct milestones {
 
 /* A point that is found by seeing it, or a region that is found by entering it. */
 struct landmark {
-    char id[LANDMARK_ID_SIZE];
-    char name[NAME_SIZE];
-    char kind[LANDMARK_KIND_SIZE]; /* The game's own word, for an icon. May be empty. */
-    uint64_t key;                  /* table_key_of_text of the id. */
+    /* What finding it reads comes first, to share a cache line or two. */
+    uint64_t key; /* table_key_of_text of the id. */
+    int64_t xp;
     uint32_t floor;
     uint32_t tier; /* The least that can see it. */
     float x;       /* Always on the grid. A region's is in it. */
     float y;
     float z;
-    int64_t xp;
-    bool rewards_first;
-    int64_t first_xp;
-
     bool is_region;
+    bool rewards_first;
+    char id[LANDMARK_ID_SIZE];
+
+    char name[NAME_SIZE];
+    char kind[LANDMARK_KIND_SIZE]; /* The game's own word, for an icon. May be empty. */
+    int64_t first_xp;
     struct area area;
     struct milestones milestones;
     uint64_t explorable_cells;
@@ -104,7 +105,12 @@ typedef void landmark_visitor(void *context, const struct landmark *landmark);
 void atlas_visit_reached(const struct atlas *atlas, uint32_t floor, const struct stroke *stroke,
                          const uint64_t *skip, landmark_visitor *visit, void *context);
 
-/* Likewise, the regions that have milestones and whose bounds meet the rectangle. */
+/* Starts fetching the part of `skip` that a search for points near this place will read. */
+void atlas_prefetch_skip(const struct atlas *atlas, uint32_t floor, float x, float z, float radius,
+                         const uint64_t *skip);
+
+/* As atlas_visit_reached does, the regions that have milestones and whose bounds meet the
+ * rectangle. */
 void atlas_visit_goals(const struct atlas *atlas, uint32_t floor, struct cell_rect rect,
                        landmark_visitor *visit, void *context);
 

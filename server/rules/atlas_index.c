@@ -166,16 +166,16 @@ static bool adopt_order(struct atlas *atlas, const struct entry *entries)
     struct atlas_index *index = atlas->index;
     const size_t count = atlas->landmarks.count;
     struct landmark *sorted = calloc(count, sizeof *sorted);
-    index->spots = calloc(count, sizeof *index->spots);
+    index->pins = calloc(count, sizeof *index->pins);
     index->boxes = calloc(count, sizeof *index->boxes);
     index->bounds = calloc(count, sizeof *index->bounds);
-    if (sorted == NULL || index->spots == NULL || index->boxes == NULL || index->bounds == NULL) {
+    if (sorted == NULL || index->pins == NULL || index->boxes == NULL || index->bounds == NULL) {
         free(sorted);
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         sorted[i] = *entries[i].landmark;
-        index->spots[i] = (struct spot){sorted[i].x, sorted[i].z};
+        index->pins[i] = (struct pin){sorted[i].x, sorted[i].z};
         if (sorted[i].is_region) {
             index->boxes[i] = atlas_box_of(&sorted[i]);
             index->bounds[i] = area_bounds(&sorted[i].area, &index->geometry);
@@ -213,7 +213,7 @@ void atlas_index_free(struct atlas_index *index)
         free(index->layers.items[i].starts);
     }
     free(index->layers.items);
-    free(index->spots);
+    free(index->pins);
     free(index->boxes);
     free(index->bounds);
     free(index);

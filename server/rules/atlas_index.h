@@ -38,10 +38,10 @@ struct atlas_index {
     ARRAY(struct layer) layers;
     uint32_t first_layers[LIMIT_FLOORS + 1];
     /* One of each for every landmark, so that a search need not touch the landmarks. */
-    struct spot {
+    struct pin {
         float x;
         float z;
-    } * spots;
+    } * pins;
     struct box *boxes;
     struct cell_rect *bounds;
 };

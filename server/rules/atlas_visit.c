@@ -69,10 +69,10 @@ static inline struct way way_of(const struct stroke *stroke)
     return (struct way){stroke, box, x, z, length_squared > 1e-12F ? 1 / length_squared : 0};
 }
 
-static inline bool way_sees(const struct way *way, struct spot spot)
+static inline bool way_sees(const struct way *way, struct pin pin)
 {
-    float x = spot.x - way->stroke->from_x;
-    float z = spot.z - way->stroke->from_z;
+    float x = pin.x - way->stroke->from_x;
+    float z = pin.z - way->stroke->from_z;
     const float along = (x * way->along_x + z * way->along_z) * way->inverse_length_squared;
     /* Clamps to 0..1 with no branch, which would be mispredicted half the time. */
     const float share = (fabsf(along) - fabsf(along - 1) + 1) / 2;
@@ -112,7 +112,7 @@ void atlas_visit_reached(const struct atlas *atlas, uint32_t floor, const struct
                 for (uint64_t bits = find_wanted(run, word, skip); bits != 0; bits &= bits - 1) {
                     const uint32_t i = word * 64 + (uint32_t)__builtin_ctzll(bits);
                     const bool is_reached =
-                        has_regions ? way_enters(&way, atlas, i) : way_sees(&way, index->spots[i]);
+                        has_regions ? way_enters(&way, atlas, i) : way_sees(&way, index->pins[i]);
                     /* A visitor may have set the bit since the word was read. */
                     if (is_reached && (find_wanted(run, word, skip) >> i % 64 & 1) != 0) {
                         visit(context, &atlas->landmarks.items[i]);
@@ -120,6 +120,21 @@ void atlas_visit_reached(const struct atlas *atlas, uint32_t floor, const struct
                 }
             }
         }
+    }
+}
+
+void atlas_prefetch_skip(const struct atlas *atlas, uint32_t floor, float x, float z, float radius,
+                         const uint64_t *skip)
+{
+    const struct atlas_index *index = atlas->index;
+    if (index->first_layers[floor] == index->first_layers[floor + 1]) {
+        return;
+    }
+    const struct layer *layer = &index->layers.items[index->first_layers[floor]];
+    const struct rows rows = find_rows(layer, (struct box){x, z, x, z}, radius);
+    if (rows.left > 0) {
+        __builtin_prefetch(&skip[rows.starts[0] / 64]);
+        __builtin_prefetch(&skip[rows.starts[(size_t)(rows.left - 1) * rows.stride] / 64]);
     }
 }
 
@@ -137,7 +152,7 @@ static struct box box_around(const struct geometry *geometry, struct cell_rect r
 static struct cell_rect cell_of(const struct atlas_index *index, uint32_t i)
 {
     struct cell cell = {0};
-    geometry_find_cell(&index->geometry, index->spots[i].x, index->spots[i].z, &cell);
+    geometry_find_cell(&index->geometry, index->pins[i].x, index->pins[i].z, &cell);
     return (struct cell_rect){cell.x, cell.z, 1, 1};
 }
 
