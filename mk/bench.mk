@@ -1,4 +1,4 @@
-# `make bench` takes about two minutes. `make bench PARTS='memory kernels'` leaves out `daemon`.
+# `make bench` takes about four minutes. `make bench PARTS='memory kernels'` runs only those parts.
 # `make bench-players` takes about four more.
 
 BENCH_PACKAGES := redis-server libhiredis-dev openssl
@@ -6,7 +6,7 @@ BENCH_PACKAGES := redis-server libhiredis-dev openssl
 .PHONY: bench bench-players
 bench:
 	@scripts/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
-	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon players,$(or $(PARTS),daemon)),programs)
+	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon landmarks players,$(or $(PARTS),daemon)),programs)
 	@tools/bench/run $(BUILD) $(PARTS)
 
 bench-players:

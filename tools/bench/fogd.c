@@ -8,14 +8,14 @@
 #include "base/array.h"
 
 /* Sweeps and XP are on by default. */
-static void write_config(const char *path, const char *more)
+static void write_config(const char *path, const struct geometry *geometry, const char *more)
 {
     FILE *file = fopen(path, "w");
     if (file == NULL) {
         err(EXIT_FAILURE, "cannot write %s", path);
     }
-    fprintf(file, "[scene bench]\nmin_x = 0\nmin_z = 0\nwidth = %d\ndepth = %d\ncell_size = %d\n%s",
-            BENCH_SIDE_METRES, BENCH_SIDE_METRES, BENCH_CELL_METRES, more);
+    fprintf(file, "[scene bench]\nmin_x = 0\nmin_z = 0\nwidth = %g\ndepth = %g\ncell_size = %g\n%s",
+            geometry->width, geometry->depth, geometry->cell_size, more);
     if (fclose(file) != 0) {
         err(EXIT_FAILURE, "cannot write %s", path);
     }
@@ -25,7 +25,7 @@ void fogd_start(struct fogd *fogd, const struct bench *bench, const char *more_c
 {
     char config[PATH_MAX];
     snprintf(config, sizeof config, "%s/fogd.ini", bench->scratch);
-    write_config(config, more_config);
+    write_config(config, &bench->geometry, more_config);
     fogd->bench = bench;
     snprintf(fogd->program, sizeof fogd->program, "%s/fogd", bench->programs);
     snprintf(fogd->data, sizeof fogd->data, "%s/fogd.XXXXXX", bench->scratch);

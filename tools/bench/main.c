@@ -20,9 +20,8 @@ static const struct {
     void (*run)(const struct bench *bench);
     bool is_in_table; /* The others are long, and run only when they are named. */
 } PARTS[] = {
-    {"memory", bench_memory, true},
-    {"kernels", bench_kernels, true},
-    {"daemon", bench_daemon, true},
+    {"memory", bench_memory, true},    {"kernels", bench_kernels, true},
+    {"daemon", bench_daemon, true},    {"landmarks", bench_landmarks, true},
     {"players", bench_players, false},
 };
 
@@ -46,7 +45,8 @@ static unsigned choose_parts(char **names)
         }
         if (i == COUNT_OF(PARTS)) {
             errx(EXIT_USAGE,
-                 "\"%s\" is not a part; choose from memory, kernels, daemon and players", *names);
+                 "\"%s\" is not a part; choose from memory, kernels, daemon, landmarks and players",
+                 *names);
         }
         chosen |= 1U << i;
     }
