@@ -18,6 +18,7 @@ struct ground_message {
 static enum fog_status queue(struct fog_client *client, Fog__Command *command, int64_t character,
                              struct fog_error *error)
 {
+    command->by = client->by;
     const enum fog_status status = client_check_running(client, error);
     return status != FOG_OK ? status
                             : client_stream_command(&client->stream, command, character, error);
