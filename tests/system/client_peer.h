@@ -115,7 +115,7 @@ static inline struct fog_map *subscribe(struct peer peer, int64_t character, uin
     const struct fog_map_options options = {
         .size = sizeof options, .character = character, .scene = "field", .flags = flags};
     ASSERT_OK(fog_subscribe(peer.client, &options, &map, &error));
-    while (!fog_map_get_info(map)->is_loaded) {
+    while (!fog_map_get_info(map)->is_complete) {
         await(peer, FOG_EVENT_SNAPSHOT);
     }
     return map;

@@ -12,13 +12,24 @@ namespace Fogd
         private readonly Dictionary<uint, TaskCompletionSource<string>> calls =
             new Dictionary<uint, TaskCompletionSource<string>>();
 
-        /// <summary>A map that the client keeps current, until you dispose of either.</summary>
-        public FogOfWarMap Subscribe(long character, string scene, int floor = 0) =>
-            Subscribe(character, scene, floor, 0);
+        /// <summary>
+        /// A map that the client keeps current, until you dispose of either. It shows the ground of the
+        /// character's groups too. The instance counts only where maps last as long as theirs.
+        /// </summary>
+        public FogOfWarMap Subscribe(long character, string scene, int floor = 0, ulong instance = 0) =>
+            Subscribe(scene, FogOfWarMap.Options(character, 0, floor, instance), 0);
 
-        /// <summary>A map that gets one whole snapshot, and no updates.</summary>
-        public FogOfWarMap Fetch(long character, string scene, int floor = 0) =>
-            Subscribe(character, scene, floor, MapFlags.Once);
+        /// <summary>A map that gets whole snapshots until it is complete, and no updates.</summary>
+        public FogOfWarMap Fetch(long character, string scene, int floor = 0, ulong instance = 0) =>
+            Subscribe(scene, FogOfWarMap.Options(character, 0, floor, instance), MapFlags.Once);
+
+        /// <summary>A group's map alone, kept current. Not for players.</summary>
+        public FogOfWarMap SubscribeGroup(long group, string scene, int floor = 0, ulong instance = 0) =>
+            Subscribe(scene, FogOfWarMap.Options(0, group, floor, instance), 0);
+
+        /// <summary>A group's map alone, with no updates. Not for players.</summary>
+        public FogOfWarMap FetchGroup(long group, string scene, int floor = 0, ulong instance = 0) =>
+            Subscribe(scene, FogOfWarMap.Options(0, group, floor, instance), MapFlags.Once);
 
         /// <summary>
         /// Raises <see cref="Awarded"/> for every award after the cursor. Null or "" is the ledger's
@@ -61,7 +72,7 @@ namespace Fogd
             Native.fog_unsubscribe(handle, map);
         }
 
-        private FogOfWarMap Subscribe(long character, string scene, int floor, MapFlags flags)
+        private FogOfWarMap Subscribe(string scene, NativeMapOptions options, MapFlags flags)
         {
             IntPtr map;
             NativeError error;
@@ -69,7 +80,7 @@ namespace Fogd
             {
                 fixed (byte* name = Utf8.Encode(scene ?? ""))
                 {
-                    NativeMapOptions options = FogOfWarMap.Options(character, name, floor);
+                    options.Scene = name;
                     options.Flags = flags;
                     Native.Check(Native.fog_subscribe(handle, &options, &map, &error), &error);
                 }

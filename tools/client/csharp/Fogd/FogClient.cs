@@ -123,7 +123,8 @@ namespace Fogd
         private static IntPtr Create(FogOptions options, IntPtr tokenContext)
         {
             fixed (byte* token = Utf8.Encode(options.Token), stream = Utf8.Encode(options.Stream))
-            fixed (byte* realm = Utf8.Encode(options.Realm), keys = FogKey.Join(options.Keys))
+            fixed (byte* realm = Utf8.Encode(options.Realm), by = Utf8.Encode(options.By))
+            fixed (byte* keys = FogKey.Join(options.Keys))
             {
                 var native = new NativeOptions
                 {
@@ -141,6 +142,7 @@ namespace Fogd
                     MaxGapMs = Arguments.Milliseconds(options.MaxGap, nameof(options.MaxGap)),
                     MaxStep = options.MaxStep,
                     MaxSpeed = options.MaxSpeed,
+                    By = by,
                 };
                 IntPtr client;
                 NativeError error;

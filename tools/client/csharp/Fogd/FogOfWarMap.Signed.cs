@@ -25,6 +25,9 @@ namespace Fogd
         /// <summary>False while the map awaits its first snapshot. Until then, what follows is 0 or empty.</summary>
         public bool IsLoaded => info.IsLoaded != 0;
 
+        /// <summary>Loaded, and the map of each of <see cref="Groups"/> has arrived.</summary>
+        public bool IsComplete => info.IsComplete != 0;
+
         /// <summary>The installation that signed it.</summary>
         public string Realm { get; private set; }
 
@@ -33,6 +36,12 @@ namespace Fogd
 
         /// <summary>Whose map it is.</summary>
         public long Character => info.Character;
+
+        /// <summary>Set in place of the character, for a group's map alone.</summary>
+        public long Group => info.Group;
+
+        /// <summary>0 unless the scene's maps last as long as their instance.</summary>
+        public ulong Instance => info.Instance;
 
         /// <summary>Which of the scene's floors.</summary>
         public int Floor => info.Floor;
@@ -58,17 +67,18 @@ namespace Fogd
         /// <summary>The sum of 255 - fog as it is shown, local reveals included.</summary>
         public long Coverage => info.Coverage;
 
-        /// <summary>The coverage that the daemon has signed for, walked or given.</summary>
+        /// <summary>The coverage that the daemon has signed for, walked, given or shared.</summary>
         public long SignedCoverage => info.SignedCoverage;
 
         /// <summary>The coverage that was walked, which is what earns XP.</summary>
         public long WalkedCoverage => info.WalkedCoverage;
 
         /// <summary>
-        /// A map with no connection, fed by <see cref="Apply"/>. A null realm or scene, or a character of
-        /// 0, is settled by the first snapshot.
+        /// A map with no connection, fed by <see cref="Apply"/>. A null realm or scene, or a character or
+        /// instance of 0, is settled by the first snapshot.
         /// </summary>
-        public static FogOfWarMap ForRelay(FogKey key, string realm, long character, string scene, int floor = 0)
+        public static FogOfWarMap ForRelay(
+            FogKey key, string realm, long character, string scene, int floor = 0, ulong instance = 0)
         {
             if (key == null)
             {
@@ -79,7 +89,8 @@ namespace Fogd
             fixed (byte* realmText = Utf8.Encode(realm), sceneText = Utf8.Encode(scene))
             fixed (byte* keys = FogKey.Join(new[] { key }))
             {
-                NativeMapOptions options = Options(character, sceneText, floor);
+                NativeMapOptions options = Options(character, 0, floor, instance);
+                options.Scene = sceneText;
                 options.Realm = realmText;
                 options.Keys = keys;
                 options.KeyCount = (UIntPtr)1;
@@ -105,7 +116,7 @@ namespace Fogd
                 {
                     Native.Check(Native.fog_map_apply(handle, data, (UIntPtr)snapshot.Length, &error), &error);
                 }
-                Refresh();
+                RefreshFromSnapshot();
                 Updated?.Invoke();
             }
         }
@@ -125,13 +136,15 @@ namespace Fogd
             }
         }
 
-        internal static NativeMapOptions Options(long character, byte* scene, int floor) => new NativeMapOptions
-        {
-            Size = (UIntPtr)sizeof(NativeMapOptions),
-            Character = character,
-            Scene = scene,
-            Floor = Arguments.Count(floor, nameof(floor)),
-        };
+        internal static NativeMapOptions Options(long character, long group, int floor, ulong instance) =>
+            new NativeMapOptions
+            {
+                Size = (UIntPtr)sizeof(NativeMapOptions),
+                Character = character,
+                Group = group,
+                Floor = Arguments.Count(floor, nameof(floor)),
+                Instance = instance,
+            };
 
         internal void OnSnapshot(NativeEvent* snapshot)
         {
@@ -142,7 +155,7 @@ namespace Fogd
             {
                 Marshal.Copy(snapshot->Data, bytes, 0, bytes.Length);
             }
-            Refresh();
+            RefreshFromSnapshot();
             if (bytes != null)
             {
                 SnapshotReceived?.Invoke(bytes, isUpdate);

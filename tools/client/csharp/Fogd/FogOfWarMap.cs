@@ -228,6 +228,9 @@ namespace Fogd
             {
                 cells = null;
             }
+            bool hasOtherLandmarks = now->LandmarkChanges != landmarkChanges;
+            landmarkChanges = now->LandmarkChanges;
+            landmarks = hasOtherLandmarks ? null : landmarks;
             info = *now;
             Realm = string.IsNullOrEmpty(Realm) ? Utf8.Decode(now->Realm) : Realm;
             Scene = string.IsNullOrEmpty(Scene) ? Utf8.Decode(now->Scene) : Scene;
@@ -242,6 +245,10 @@ namespace Fogd
                 }
                 IsDirty = true;
                 Changed?.Invoke(dirty);
+            }
+            if (hasOtherLandmarks)
+            {
+                LandmarksChanged?.Invoke();
             }
         }
     }

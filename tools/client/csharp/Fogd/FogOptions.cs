@@ -24,6 +24,9 @@ namespace Fogd
         /// <summary>Needed to report. Keep one name for each game server; a player's may be any.</summary>
         public string Stream { get; set; }
 
+        /// <summary>The person whom the audit names for this client's cartography commands.</summary>
+        public string By { get; set; }
+
         /// <summary>Refuse a daemon of any other realm.</summary>
         public string Realm { get; set; }
 

@@ -69,6 +69,8 @@ namespace Fogd
             Id = Utf8.Decode(award->Id);
             Cursor = Utf8.Decode(award->Cursor);
             Kind = Utf8.Decode(award->Kind);
+            Subject = Utf8.Decode(award->Subject);
+            Percent = award->Percent;
             Character = award->Character;
             Xp = award->Xp;
             TotalXp = award->TotalXp;
@@ -82,11 +84,15 @@ namespace Fogd
         public string Id { get; }
         /// <summary>Resumes after this award. Store it with the payment.</summary>
         public string Cursor { get; }
-        /// <summary>What it is for.</summary>
+        /// <summary>"ground", "landmark", "region", "first", "milestone" or "reset".</summary>
         public string Kind { get; }
+        /// <summary>The landmark's or region's id, or empty.</summary>
+        public string Subject { get; }
+        /// <summary>A milestone's.</summary>
+        public int Percent { get; }
         /// <summary>Who earned it.</summary>
         public long Character { get; }
-        /// <summary>What it pays.</summary>
+        /// <summary>What it pays. Below 0 for a reset that takes XP back.</summary>
         public long Xp { get; }
         /// <summary>The character's XP with it.</summary>
         public long TotalXp { get; }
@@ -98,6 +104,33 @@ namespace Fogd
         public int Floor { get; }
         /// <summary>Where it was earned.</summary>
         public FogPlace Place { get; }
+    }
+
+    /// <summary>A landmark or region on a map.</summary>
+    public sealed class FogLandmark
+    {
+        internal unsafe FogLandmark(NativeLandmark* landmark)
+        {
+            Id = Utf8.Decode(landmark->Id);
+            Name = Utf8.Decode(landmark->Name);
+            Kind = Utf8.Decode(landmark->Kind);
+            Position = new Vector3(landmark->X, landmark->Y, landmark->Z);
+            IsRegion = landmark->IsRegion != 0;
+            IsFound = landmark->IsFound != 0;
+        }
+
+        /// <summary>Stable, and the subject of its awards.</summary>
+        public string Id { get; }
+        /// <summary>For the player to read.</summary>
+        public string Name { get; }
+        /// <summary>The designer's word for it, by which to pick an icon.</summary>
+        public string Kind { get; }
+        /// <summary>Where to draw it.</summary>
+        public Vector3 Position { get; }
+        /// <summary>Whether it is a region.</summary>
+        public bool IsRegion { get; }
+        /// <summary>Whether the character itself has discovered it on foot.</summary>
+        public bool IsFound { get; }
     }
 
     /// <summary>A client's counts. Samples and commands are reports, numbered from 1.</summary>

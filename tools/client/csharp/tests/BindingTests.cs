@@ -42,7 +42,7 @@ namespace Fogd.Tests
                     claims.Add($"_Generic({member}, float: 1, double: 1, default: 0) == {isReal}");
                 }
             }
-            Check.Equal(12, Structs.Length);
+            Check.Equal(15, Structs.Length);
             Prove(claims);
         }
 
@@ -51,7 +51,7 @@ namespace Fogd.Tests
             Type[] enums =
             {
                 typeof(FogStatus), typeof(FogState), typeof(FogSampleFlags), typeof(ClientFlags), typeof(MapFlags),
-                typeof(EventType),
+                typeof(EventType), typeof(Shape), typeof(Whom), typeof(FogRestoreOptions),
             };
             Prove(from type in enums
                   from name in Enum.GetNames(type)

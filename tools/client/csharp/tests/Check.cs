@@ -62,7 +62,7 @@ namespace Fogd.Tests
 
         internal static FogOfWarMap Loaded(this FogClient client, FogOfWarMap map)
         {
-            client.Until(() => map.IsLoaded);
+            client.Until(() => map.IsComplete);
             return map;
         }
     }

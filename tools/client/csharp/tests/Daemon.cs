@@ -16,12 +16,13 @@ namespace Fogd.Tests
         private string http = "127.0.0.1:0";
         private string adminToken;
 
-        internal Daemon(string serverSettings = "")
+        internal Daemon(string serverSettings = "", string sceneSettings = "")
         {
             Directory.CreateDirectory(folder);
             const string Grid = "min_x = -1000\nmin_z = -800\nwidth = 2000\ndepth = 1600\ncell_size = 4\n";
             File.WriteAllText(folder + "/fogd.ini",
-                              $"[server]\nrealm = live\n{serverSettings}\n[scene {Scene}]\n{Grid}[scene demo]\n{Grid}");
+                              $"[server]\nrealm = live\n{serverSettings}\n[scene {Scene}]\n{Grid}" +
+                              $"{sceneSettings}\n[scene demo]\n{Grid}");
             Start();
         }
 

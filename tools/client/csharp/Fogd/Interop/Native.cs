@@ -62,6 +62,49 @@ namespace Fogd.Interop
             ClientHandle client, long character, float speed, uint lifeMs, NativeError* error);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_grant(
+            ClientHandle client, Whom whom, long id, NativeGround* ground, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_copy(
+            ClientHandle client, long character, long fromCharacter, NativeGround* ground, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_import(
+            ClientHandle client, long character, uint floor, byte* file, UIntPtr size, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_join_group(
+            ClientHandle client, long character, long group, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_leave_group(
+            ClientHandle client, long character, long group, byte keepGround, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_set_tier(
+            ClientHandle client, long character, int tier, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_set_multiplier(
+            ClientHandle client, long character, float multiplier, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_close_instance(
+            ClientHandle client, byte* scene, ulong instance, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_reset(
+            ClientHandle client, Whom whom, long id, NativeGround* ground, byte takeBackXp, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_restore(
+            ClientHandle client, byte* snapshot, UIntPtr size, FogRestoreOptions flags, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern FogStatus fog_erase(ClientHandle client, long character, NativeError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern FogStatus fog_subscribe(
             ClientHandle client, NativeMapOptions* options, IntPtr* map, NativeError* error);
 
@@ -86,6 +129,9 @@ namespace Fogd.Interop
 
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern NativeMapInfo* fog_map_get_info(MapHandle map);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        internal static extern NativeLandmark* fog_map_get_landmark(MapHandle map, UIntPtr index);
 
         [DllImport(Library, CallingConvention = Cdecl)]
         internal static extern float fog_map_explored_at(MapHandle map, float x, float z);

@@ -19,6 +19,21 @@ namespace Fogd.Interop
         Once = 1,
     }
 
+    internal enum Shape
+    {
+        WholeScene,
+        Disc,
+        Rect,
+        Region,
+    }
+
+    internal enum Whom
+    {
+        Character,
+        Group,
+        Everyone,
+    }
+
     internal enum EventType
     {
         Connected = 1,
@@ -58,6 +73,8 @@ namespace Fogd.Interop
         public uint MaxGapMs;
         public float MaxStep;
         public float MaxSpeed;
+        public byte* CaFile;
+        public byte* By;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -98,6 +115,21 @@ namespace Fogd.Interop
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativeGround
+    {
+        public byte* Scene;
+        public ulong Instance;
+        public uint Floor;
+        public Shape Shape;
+        public float X;
+        public float Z;
+        public float Radius;
+        public float Width;
+        public float Depth;
+        public byte* Region;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct NativeMapOptions
     {
         public UIntPtr Size;
@@ -109,6 +141,28 @@ namespace Fogd.Interop
         public byte* Realm;
         public byte* Keys;
         public UIntPtr KeyCount;
+        public ulong Instance;
+        public long Group;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativePerk
+    {
+        public byte* Name;
+        public byte* Value;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct NativeLandmark
+    {
+        public byte* Id;
+        public byte* Name;
+        public byte* Kind;
+        public float X;
+        public float Y;
+        public float Z;
+        public byte IsRegion;
+        public byte IsFound;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -137,6 +191,15 @@ namespace Fogd.Interop
         public long WalkedCoverage;
         public double ExploredFraction;
         public long SignedCoverage;
+        public ulong Instance;
+        public long Group;
+        public long* Groups;
+        public UIntPtr GroupCount;
+        public NativePerk* Perks;
+        public UIntPtr PerkCount;
+        public UIntPtr LandmarkCount;
+        public ulong LandmarkChanges;
+        public byte IsComplete;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -166,6 +229,8 @@ namespace Fogd.Interop
         public float X;
         public float Y;
         public float Z;
+        public int Percent;
+        public byte* Subject;
     }
 
     [StructLayout(LayoutKind.Sequential)]
