@@ -1,8 +1,8 @@
 /* The orders that take a map back: resets, restores and erasure. */
-#include <math.h>
-
+#include "engine/cache.h"
 #include "engine/orders.h"
 #include "engine/wipes.h"
+#include "world/arrears.h"
 
 static struct reset reset_of(const struct duty *duty)
 {
@@ -19,10 +19,17 @@ static bool is_off_the_grid(const struct order *order)
 enum applied order_reset(struct duty *duty)
 {
     const struct reset reset = reset_of(duty);
-    if (!is_off_the_grid(duty->order) &&
-        !wipes_reset(duty->engine, duty->character, &reset, duty->waiter)) {
+    if (is_off_the_grid(duty->order)) {
+        return APPLIED_ALL;
+    }
+    if (!wipes_load(duty->engine, duty->character, &reset, duty->waiter)) {
         return APPLIED_WAITING;
     }
+    if (cache_check_readable(duty->character, duty->error) != FOG_OK ||
+        reset_check(&duty->engine->world, duty->character, &reset, duty->error) != FOG_OK) {
+        return APPLIED_REFUSED;
+    }
+    wipes_reset(duty->engine, duty->character, &reset);
     return APPLIED_ALL;
 }
 
@@ -56,12 +63,10 @@ static enum fog_status restore_cells(const struct duty *duty, struct map *map)
     return status;
 }
 
-/* Pays for what the ledger lacks. What a reset let the character keep is not paid a second time. */
-static enum fog_status restore_earnings(const struct duty *duty, struct scene_progress *held)
+static enum fog_status restore_earnings(const struct duty *duty)
 {
     const struct order *order = duty->order;
     struct engine *engine = duty->engine;
-    struct progress *progress = &held->progress;
     const struct place place = {
         .scene = order->scene->id, .floor = order->floor, .time_ms = engine->now.wall_ms};
     struct earnings earnings = {.world = &engine->world,
@@ -69,23 +74,7 @@ static enum fog_status restore_earnings(const struct duty *duty, struct scene_pr
                                 .scene = scenes_get(&engine->world.scenes, order->scene->id),
                                 .place = &place,
                                 .purse = &engine->purse};
-    const double area = geometry_area(&order->scene->plan.geometry,
-                                      character_walked_coverage(duty->character, place.scene));
-    const double already_paid = fmin(fmax(area - progress->paid_area, 0), progress->kept_area);
-    const bool has_kept_xp = progress->kept_area > 0;
-    progress->paid_area += already_paid;
-    progress->kept_area -= already_paid;
-    held->is_unsaved = true;
-    notes_discard(held);
-    earnings_pay_ground(&earnings);
-
-    for (size_t i = 0; i < order->snapshot.landmarks.count; i++) {
-        const struct snapshot_landmark *listed = &order->snapshot.landmarks.items[i];
-        const struct landmark *landmark = atlas_find(order->scene->plan.rules.atlas, listed->id);
-        if (landmark != NULL && listed->is_found) {
-            earnings_recall(&earnings, landmark, !has_kept_xp);
-        }
-    }
+    arrears_pay(&earnings, &order->snapshot);
     return earnings.is_out_of_memory ? FOG_NO_MEMORY : FOG_OK;
 }
 
@@ -101,7 +90,7 @@ enum applied order_restore(struct duty *duty)
     struct map *map = progress ? character_enter_map(duty->character, order->scene, key) : NULL;
     enum fog_status status = map ? restore_cells(duty, map) : FOG_NO_MEMORY;
     if (status == FOG_OK) {
-        status = restore_earnings(duty, progress);
+        status = restore_earnings(duty);
     }
     return duty_settle(duty, duty->character, status);
 }
@@ -126,7 +115,10 @@ enum applied order_erase(struct duty *duty)
 {
     struct engine *engine = duty->engine;
     struct character *character = duty->character;
-    const struct erasure erasure = {character->summary.id, character->summary.last_award};
+    const bool is_damaged = character->upkeep.is_unreadable;
+    const struct erasure erasure = {
+        character->summary.id, is_damaged ? engine->counters.award : character->summary.last_award,
+        is_damaged};
     const uint64_t reset_record = character->summary.reset_record;
     character_clear(character);
     character->summary.epoch = engine_draw_epoch(engine);

@@ -176,6 +176,9 @@ static void take_in(struct engine *engine, struct load *load)
     if (map != NULL && map != loaded && map_is_loaded(map)) {
         map = NULL; /* It was made anew while this was being read. */
     }
+    if (loaded == NULL && !world_map_lives(&engine->world, load->key)) {
+        map = NULL; /* Its instance has closed meanwhile, and its rows have gone. */
+    }
     if (character->summary.epoch == 0) {
         character->summary.epoch = engine->durable.epoch;
     }

@@ -69,6 +69,7 @@ struct run_summary {
 struct erasure {
     int64_t character;
     uint64_t last_award;
+    bool is_damaged; /* Then `last_award` is the realm's, since its own is not known. */
 };
 
 /* A reset of everyone. */
@@ -159,15 +160,16 @@ enum {
     ROLL_SIZE = 512
 };
 
-/* The next owners, by rising id, that have been in a scene. */
+/* Of the next ROLL_SIZE owners, by rising id, those that have been in a scene. */
 struct roll {
     struct job job;
     struct engine *engine;
     uint32_t scene;
-    int64_t after;
+    int64_t after; /* It is moved on to the last one looked at. */
 
     int64_t owners[ROLL_SIZE];
     size_t count;
+    bool is_last;
     struct fog_error error;
 };
 

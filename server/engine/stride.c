@@ -79,6 +79,13 @@ static void count_sample(struct slice *slice, const struct sample *sample)
     slice->engine->counts->samples++;
 }
 
+/* Then its trail may lie in a closed instance that had the same number. */
+static bool is_new_to(const struct character *character, struct map_key key)
+{
+    const struct map *map = character_find_map(character, key);
+    return map == NULL || map->summary.coverage[PLANE_WALKED] == 0;
+}
+
 int64_t stride_take(struct slice *slice, const struct party *party, const struct sample *sample)
 {
     struct engine *engine = slice->engine;
@@ -86,12 +93,15 @@ int64_t stride_take(struct slice *slice, const struct party *party, const struct
     const struct scene *scene = slice->batch->scene;
     struct step step = world_plan_step(&engine->world, character, scene, slice->stream->summary.id,
                                        slice->batch->instance, sample);
+    step.run = slice->run;
+    if (step.run != 0 && step.kind == STEP_SWEEPS && is_new_to(character, step_map(&step))) {
+        step.kind = STEP_LANDS;
+    }
     const struct stroke stroke =
         trail_stroke(&character->summary.trail, &step, &scene->plan.geometry);
     const uint64_t work = checkpoint_work_of(&stroke, &scene->plan.geometry);
     const uint64_t awards_before = engine->counters.award;
     const bool sees = step.radius != 0;
-    step.run = slice->run;
     step.radius = scene->plan.rules.reveal == REVEAL_ALL ? 0 : step.radius;
 
     checkpoint_note_change(engine, character, slice->record.number);

@@ -1,5 +1,6 @@
 #include "engine/wipes.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,15 +8,13 @@
 #include "engine/checkpoint.h"
 
 enum {
-    SWEPT_AT_ONCE = 64
+    SWEPT_AT_ONCE = 64,
+    SWEPT_A_COMMIT = 256, /* Well short of what makes sources wait. */
 };
 
-bool wipes_reset(struct engine *engine, struct character *character, const struct reset *reset,
-                 struct waiter *waiter)
+bool wipes_load(struct engine *engine, struct character *character, const struct reset *reset,
+                struct waiter *waiter)
 {
-    if (character_find_progress(character, reset->scene) == NULL) {
-        return true;
-    }
     for (size_t i = 0; i < character->maps.count; i++) {
         const struct map *map = &character->maps.items[i];
         if (reset_needs_cells(&engine->world, reset, map) &&
@@ -23,16 +22,45 @@ bool wipes_reset(struct engine *engine, struct character *character, const struc
             return false;
         }
     }
-    if (character->upkeep.is_unreadable) {
-        return true;
+    return true;
+}
+
+void wipes_reset(struct engine *engine, struct character *character, const struct reset *reset)
+{
+    if (character->upkeep.is_unreadable ||
+        character_find_progress(character, reset->scene) == NULL) {
+        return;
     }
-    if (reset_apply(&engine->world, character, reset, engine_draw_epoch(engine), &engine->purse) !=
-        FOG_OK) {
+    struct fog_error error;
+    if (reset_check(&engine->world, character, reset, &error) != FOG_OK) {
+        log_warning(engine->log, "%s %" PRId64 " keeps ground through a reset of everyone: %s",
+                    character_is_group(character) ? "group" : "character",
+                    imaxabs(character->summary.id), error.message);
+    }
+    const uint64_t last_epoch = engine->counters.epoch;
+    bool has_changed;
+    if (reset_apply(&engine->world, character, reset, engine_draw_epoch(engine), &engine->purse,
+                    &has_changed) != FOG_OK) {
         engine_fail_for_memory(engine);
     }
-    checkpoint_at_once(engine, character);
-    cache_note_change(engine, character);
-    return true;
+    if (has_changed) {
+        checkpoint_at_once(engine, character);
+        cache_note_change(engine, character);
+    } else {
+        engine->counters.epoch = last_epoch; /* No commit would store the new one. */
+    }
+}
+
+/* Those in memory come first, since they may be watched and may not be stored yet. */
+static void list_loaded(struct engine *engine)
+{
+    const struct table *characters = &engine->world.characters;
+    for (size_t i = 0; i < characters->capacity; i++) {
+        if (characters->slots[i].key != 0 &&
+            !ARRAY_PUSH(&engine->sweep.owners, (int64_t)characters->slots[i].key)) {
+            engine_fail_for_memory(engine);
+        }
+    }
 }
 
 enum fog_status wipes_recover(struct engine *engine, const struct reset *reset, uint64_t record)
@@ -79,6 +107,10 @@ enum fog_status wipes_start(struct engine *engine, const struct reset *reset, ui
         return error_no_memory(error);
     }
     engine->wipes.items[engine->wipes.count - 1]->commit = engine->open->number;
+    /* Watchers are not left waiting for the sweep of an earlier one to end. */
+    if (engine->sweep.stage != SWEEP_IDLE) {
+        list_loaded(engine);
+    }
     return FOG_OK;
 }
 
@@ -87,9 +119,10 @@ bool wipes_catch_up(struct engine *engine, struct character *character, struct w
     for (size_t i = 0; i < engine->wipes.count; i++) {
         const struct wipe *wipe = engine->wipes.items[i];
         if (character->summary.reset_record < wipe->record) {
-            if (!wipes_reset(engine, character, &wipe->reset, waiter)) {
+            if (!wipes_load(engine, character, &wipe->reset, waiter)) {
                 return false;
             }
+            wipes_reset(engine, character, &wipe->reset);
             character->summary.reset_record = wipe->record;
         }
     }
@@ -116,9 +149,9 @@ static void finish_roll(struct job *job)
         if (!ARRAY_PUSH(&sweep->owners, roll->owners[i])) {
             engine_fail_for_memory(roll->engine);
         }
-        sweep->after = roll->owners[i];
     }
-    sweep->stage = roll->count < ROLL_SIZE ? SWEEP_ENDING : SWEEP_GOING;
+    sweep->after = roll->after;
+    sweep->stage = roll->is_last ? SWEEP_ENDING : SWEEP_GOING;
     free(roll);
 }
 
@@ -137,18 +170,11 @@ static void start_roll(struct engine *engine)
     engine->ports.read_roll(engine->ports.context, roll);
 }
 
-/* Those in memory come first, since they may be watched and may not be stored yet. */
 static void begin_sweep(struct engine *engine)
 {
-    const struct table *characters = &engine->world.characters;
     engine->sweep.stage = SWEEP_GOING;
     engine->sweep.after = INT64_MIN;
-    for (size_t i = 0; i < characters->capacity; i++) {
-        if (characters->slots[i].key != 0 &&
-            !ARRAY_PUSH(&engine->sweep.owners, (int64_t)characters->slots[i].key)) {
-            engine_fail_for_memory(engine);
-        }
-    }
+    list_loaded(engine);
 }
 
 static void end_sweep(struct engine *engine)
@@ -161,12 +187,18 @@ static void end_sweep(struct engine *engine)
     engine->sweep.stage = SWEEP_IDLE;
 }
 
-/* Whatever it waits for ends with a turn of the loop, which calls it again. */
+/* Whatever holds it up ends with a turn of the loop, which calls it again. */
+static bool is_held_up(const struct engine *engine)
+{
+    return engine->wipes.count == 0 || engine->is_stopping ||
+           engine->open->urgent_count >= SWEPT_A_COMMIT ||
+           link_is_listed(&engine->sweep.waiter.link);
+}
+
 bool wipes_sweep(struct engine *engine)
 {
     struct sweep *sweep = &engine->sweep;
-    if (engine->wipes.count == 0 || engine->is_stopping ||
-        !engine_has_room(engine, &sweep->waiter)) {
+    if (is_held_up(engine) || !engine_has_room(engine, &sweep->waiter)) {
         return false;
     }
     if (sweep->stage == SWEEP_IDLE) {
@@ -193,8 +225,7 @@ bool wipes_sweep(struct engine *engine)
 
 bool wipes_can_begin(const struct engine *engine)
 {
-    return engine->wipes.count > 0 && engine->sweep.stage == SWEEP_IDLE && !engine->is_stopping &&
-           !link_is_listed(&engine->sweep.waiter.link);
+    return engine->sweep.stage == SWEEP_IDLE && !is_held_up(engine);
 }
 
 void wipes_free(struct engine *engine)

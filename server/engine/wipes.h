@@ -13,9 +13,12 @@ enum {
     LIMIT_WIPES = 16 /* Under way at once. */
 };
 
-/* Resets one character, loading what that needs. False if it must wait. */
-bool wipes_reset(struct engine *engine, struct character *character, const struct reset *reset,
-                 struct waiter *waiter);
+/* Loads what resetting one character needs. False if it must wait. */
+bool wipes_load(struct engine *engine, struct character *character, const struct reset *reset,
+                struct waiter *waiter);
+
+/* Then resets it, if it is readable. */
+void wipes_reset(struct engine *engine, struct character *character, const struct reset *reset);
 
 /* Starts a reset of everyone, or takes a stored one in. Only the first journals anything. */
 FOG_MUST_USE enum fog_status wipes_start(struct engine *engine, const struct reset *reset,

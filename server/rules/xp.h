@@ -16,9 +16,9 @@ struct progress {
      * it needs no upkeep between awards, and ground that is lost and walked again pays nothing.
      */
     double paid_area;
-    int64_t ground_xp; /* What that area paid. */
-    double
-        kept_area; /* Paid for, and then reset with the XP kept. A restore does not pay it again. */
+    int64_t ground_xp; /* What that area and the kept area paid. */
+    /* Paid for, and then reset with the XP kept. A restore does not pay it again. */
+    double kept_area;
     uint64_t instance_coverage; /* Walked on maps that last only as long as their instance. */
 };
 

@@ -14,6 +14,20 @@ static void run_with(struct database *writer, const char *sql, int64_t value)
     query_run(&query);
 }
 
+/* Searching the whole ledger is for when the chain of a character's awards cannot be trusted. */
+static void remove_awards(struct database *writer, const struct erasure *erasure)
+{
+    struct query delete = database_query(
+        writer, erasure->is_damaged
+                    ? "DELETE FROM award WHERE position <= ? AND character = ?"
+                    : "WITH RECURSIVE chain (at) AS (VALUES (?) UNION ALL"
+                      " SELECT previous FROM award, chain WHERE position = at AND previous < at)"
+                      " DELETE FROM award WHERE position IN chain AND character = ?");
+    query_bind_unsigned(&delete, erasure->last_award);
+    query_bind(&delete, erasure->character);
+    query_run(&delete);
+}
+
 void erasure_remove_character(struct database *writer, const struct erasure *erasure,
                               uint64_t record)
 {
@@ -34,11 +48,7 @@ void erasure_remove_character(struct database *writer, const struct erasure *era
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         run_with(writer, statements[i], erasure->character);
     }
-    run_with(writer,
-             "WITH RECURSIVE chain (at) AS (VALUES (?) UNION ALL"
-             " SELECT previous FROM award, chain WHERE position = at AND previous < at)"
-             " DELETE FROM award WHERE position IN chain",
-             (int64_t)erasure->last_award);
+    remove_awards(writer, erasure);
     database_execute(writer, "PRAGMA secure_delete = FAST");
 
     struct query note = database_query(writer, "REPLACE INTO erased VALUES (?, ?)");

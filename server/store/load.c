@@ -238,13 +238,21 @@ void store_load(struct database *database, struct load *load)
     }
 }
 
+/* The limit counts those of other scenes too, or loads would wait behind a search of everyone. */
 void store_read_roll(struct database *database, struct roll *roll)
 {
-    struct query query = database_query(database, "SELECT character FROM progress WHERE +scene = ? "
-                                                  "AND character > ? ORDER BY character LIMIT ?");
+    struct query query = database_query(
+        database, "SELECT character, max(scene = ?) FROM progress WHERE character > ?"
+                  " GROUP BY character ORDER BY character LIMIT ?");
     query_bind(&query, roll->scene);
     query_bind(&query, roll->after);
-    roll->count = read_ids(&query, roll->owners, ROLL_SIZE);
+    query_bind(&query, ROLL_SIZE);
+    size_t rows = 0;
+    for (; query_next(&query); rows++) {
+        roll->owners[roll->count] = roll->after = query_integer(&query);
+        roll->count += query_integer(&query) != 0;
+    }
+    roll->is_last = rows < ROLL_SIZE;
     roll->error.status = database_end(database, &roll->error);
 }
 

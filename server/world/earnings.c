@@ -97,18 +97,9 @@ static void discover(struct earnings *earnings, const struct landmark *landmark,
     note_discovery(earnings, landmark->key, xp + first_xp);
 }
 
-void earnings_recall(struct earnings *earnings, const struct landmark *landmark, bool pays)
+void earnings_recall(struct earnings *earnings, const struct landmark *landmark)
 {
-    const struct notes *notes = notes_get(progress_of(earnings), earnings->scene);
-    if (notes == NULL) {
-        earnings->is_out_of_memory = true;
-    } else if (notes_have_found(notes, earnings->scene->plan.rules.atlas, landmark)) {
-        return;
-    } else if (pays) {
-        discover(earnings, landmark, false);
-    } else {
-        note_discovery(earnings, landmark->key, 0);
-    }
+    discover(earnings, landmark, false);
 }
 
 /* What one step is being looked at for. */

@@ -29,8 +29,8 @@ void earnings_pay_ground(struct earnings *earnings);
 void earnings_explore(struct earnings *earnings, const struct step *step,
                       const struct stroke *stroke, uint64_t coverage_gained);
 
-/* Counts a landmark as found, with no thought for where the character is, unless it has been. */
-void earnings_recall(struct earnings *earnings, const struct landmark *landmark, bool pays);
+/* Pays for a landmark that the notes, which must be current, lack. It is never a first. */
+void earnings_recall(struct earnings *earnings, const struct landmark *landmark);
 
 /* Writes an award that takes XP back. The multiplier plays no part. */
 void earnings_take_back(struct earnings *earnings, int64_t xp);

@@ -25,14 +25,70 @@ bool reset_covers(const struct reset *reset, const struct landmark *landmark)
                                area_contains(&reset->area, landmark->x, landmark->z));
 }
 
-static enum fog_status clear_map(struct map *map, const struct geometry *geometry,
-                                 const struct reset *reset, uint64_t epoch)
+enum fog_status reset_check(const struct world *world, const struct character *character,
+                            const struct reset *reset, struct fog_error *error)
 {
-    if (is_whole(reset)) {
-        return map_replace(map, grid_create(geometry), grid_create(geometry), epoch);
+    for (size_t i = 0; i < character->maps.count; i++) {
+        const struct map *map = &character->maps.items[i];
+        for (int plane = 0; reset_needs_cells(world, reset, map) && plane < PLANE_COUNT; plane++) {
+            if (area_check_cut_out(map->planes[plane], &reset->area, error) != FOG_OK) {
+                return error->status;
+            }
+        }
     }
-    return map_replace(map, area_cut_out(map->planes[PLANE_WALKED], &reset->area, 0),
-                       area_cut_out(map->planes[PLANE_GIVEN], &reset->area, 0), epoch);
+    return FOG_OK;
+}
+
+static struct grid *what_is_left(const struct grid *plane, const struct geometry *geometry,
+                                 const struct reset *reset)
+{
+    struct grid *left = NULL;
+    if (is_whole(reset)) {
+        left = grid_create(geometry);
+    } else if (area_check_cut_out(plane, &reset->area, NULL) == FOG_OK) {
+        left = area_cut_out(plane, &reset->area, 0);
+    } else if ((left = grid_create(geometry)) != NULL) {
+        grid_reveal_all(left, 0);
+    }
+    return left;
+}
+
+/* A map that loses nothing keeps its epoch, and is not written again. */
+static enum fog_status clear_map(struct map *map, const struct geometry *geometry,
+                                 const struct reset *reset, uint64_t epoch, bool *has_changed)
+{
+    struct map left = {0};
+    bool loses = false;
+    for (int plane = 0; plane < PLANE_COUNT; plane++) {
+        left.planes[plane] = what_is_left(map->planes[plane], geometry, reset);
+        loses |= left.planes[plane] == NULL ||
+                 grid_coverage(left.planes[plane]) != map->summary.coverage[plane];
+    }
+    if (!loses) {
+        map_unload(&left);
+        return FOG_OK;
+    }
+    *has_changed = true;
+    return map_replace(map, left.planes[PLANE_WALKED], left.planes[PLANE_GIVEN], epoch);
+}
+
+static enum fog_status clear_maps(const struct world *world, struct character *character,
+                                  const struct reset *reset, uint64_t epoch, bool *has_changed)
+{
+    const struct geometry *geometry = &scenes_get(&world->scenes, reset->scene)->plan.geometry;
+    struct progress *progress = &character_find_progress(character, reset->scene)->progress;
+    for (size_t i = 0; i < character->maps.count; i++) {
+        struct map *map = &character->maps.items[i];
+        const uint64_t before = map->summary.coverage[PLANE_WALKED];
+        if (affects(world, reset, map) &&
+            clear_map(map, geometry, reset, epoch, has_changed) != FOG_OK) {
+            return FOG_NO_MEMORY;
+        }
+        const uint64_t lost =
+            map->summary.key.run ? before - map->summary.coverage[PLANE_WALKED] : 0;
+        progress->instance_coverage -= MIN_OF(lost, progress->instance_coverage);
+    }
+    return FOG_OK;
 }
 
 /* Returns what the discovery paid, or 0 if it was never made. */
@@ -104,63 +160,88 @@ static int64_t forget_within(struct character *character, const struct scene *sc
     return review.xp;
 }
 
-/* Lets the lost ground be earned again, in whole awards. Returns what those had paid. */
+/* Lets the lost ground be earned again, in whole awards. Returns the XP to take back for it. */
 static int64_t unpay_ground(struct progress *progress, const struct scene_rules *rules,
                             double area_left, bool takes_back_xp)
 {
     const double awards = ceil(fmax(progress->paid_area - area_left, 0) / rules->award_area);
     const double area = fmin(awards * rules->award_area, progress->paid_area);
-    const int64_t xp =
-        area > 0 ? llround((double)progress->ground_xp * area / progress->paid_area) : 0;
+    const double share = area > 0 ? area / (progress->paid_area + progress->kept_area) : 0;
+    const int64_t xp = takes_back_xp ? llround((double)progress->ground_xp * share) : 0;
     progress->paid_area -= area;
     progress->ground_xp -= xp;
     progress->kept_area += takes_back_xp ? 0 : area;
     return xp;
 }
 
+/* Each returns the XP that is at stake. */
+static int64_t undo_all(struct scene_progress *held, const struct reset *reset, bool *has_changed)
+{
+    struct progress *progress = &held->progress;
+    *has_changed |= held->discoveries.count > 0 || progress->instance_coverage > 0 ||
+                    progress->paid_area > 0 ||
+                    (reset->takes_back_xp && (progress->xp > 0 || progress->kept_area > 0));
+    held->discoveries.count = 0;
+    progress->instance_coverage = 0;
+    progress->ground_xp = reset->takes_back_xp ? 0 : progress->ground_xp;
+    progress->kept_area = reset->takes_back_xp ? 0 : progress->kept_area + progress->paid_area;
+    progress->paid_area = 0;
+    return progress->xp;
+}
+
+static int64_t undo_within(struct character *character, const struct scene *scene,
+                           const struct reset *reset, bool *has_changed)
+{
+    struct scene_progress *held = character_find_progress(character, scene->id);
+    const size_t discovery_count = held->discoveries.count;
+    const double area_left =
+        geometry_area(&scene->plan.geometry, character_walked_coverage(character, scene->id));
+    int64_t xp = 0;
+    if (*has_changed) {
+        xp += unpay_ground(&held->progress, &scene->plan.rules, area_left, reset->takes_back_xp);
+    }
+    if (scene->plan.rules.atlas != NULL && discovery_count > 0) {
+        xp += forget_within(character, scene, reset);
+    }
+    *has_changed |= held->discoveries.count != discovery_count;
+    return xp;
+}
+
 enum fog_status reset_apply(struct world *world, struct character *character,
-                            const struct reset *reset, uint64_t epoch, struct purse *purse)
+                            const struct reset *reset, uint64_t epoch, struct purse *purse,
+                            bool *has_changed)
 {
     struct scene *scene = scenes_get(&world->scenes, reset->scene);
     struct scene_progress *held = character_find_progress(character, reset->scene);
-    struct progress *progress = &held->progress;
-    for (size_t i = 0; i < character->maps.count; i++) {
-        struct map *map = &character->maps.items[i];
-        const uint64_t before = map->summary.coverage[PLANE_WALKED];
-        if (affects(world, reset, map) &&
-            clear_map(map, &scene->plan.geometry, reset, epoch) != FOG_OK) {
-            return FOG_NO_MEMORY;
-        }
-        const uint64_t lost =
-            map->summary.key.run ? before - map->summary.coverage[PLANE_WALKED] : 0;
-        progress->instance_coverage -= MIN_OF(lost, progress->instance_coverage);
+    *has_changed = false;
+    if (clear_maps(world, character, reset, epoch, has_changed) != FOG_OK) {
+        return FOG_NO_MEMORY;
     }
-    if (is_whole(reset)) {
-        progress->instance_coverage = 0;
-        held->discoveries.count = 0;
-    }
-    const double area_left =
-        geometry_area(&scene->plan.geometry, character_walked_coverage(character, scene->id));
-    int64_t xp = unpay_ground(progress, &scene->plan.rules, area_left, reset->takes_back_xp);
-    if (is_whole(reset)) {
-        xp = progress->xp;
-        progress->kept_area = reset->takes_back_xp ? 0 : progress->kept_area;
-    } else if (scene->plan.rules.atlas != NULL) {
-        xp += forget_within(character, scene, reset);
+    const int64_t xp = is_whole(reset) ? undo_all(held, reset, has_changed)
+                                       : undo_within(character, scene, reset, has_changed);
+    if (!*has_changed) {
+        return FOG_OK;
     }
     notes_discard(held);
     held->saved_discoveries = 0;
     held->is_unsaved = held->has_forgotten = true;
-    progress->resets++;
+    held->progress.resets++;
 
     /* Else the next sample would be joined to the last, and clear some of the same ground again. */
     struct trail *trail = &character->summary.trail;
     trail->is_unbroken &= trail->place.scene != scene->id;
     if (reset->takes_back_xp && xp > 0) {
-        const struct place place = {scene->id, reset->floor, 0, reset->time_ms, reset->area.x,
-                                    0,         reset->area.z};
-        earnings_take_back(&(struct earnings){world, character, scene, &place, purse, false, false},
-                           MIN_OF(xp, progress->xp));
+        const struct place place = {.scene = scene->id,
+                                    .floor = reset->floor,
+                                    .time_ms = reset->time_ms,
+                                    .x = reset->area.x,
+                                    .z = reset->area.z};
+        earnings_take_back(&(struct earnings){.world = world,
+                                              .character = character,
+                                              .scene = scene,
+                                              .place = &place,
+                                              .purse = purse},
+                           MIN_OF(xp, held->progress.xp));
     }
     return FOG_OK;
 }

@@ -18,9 +18,17 @@ bool reset_needs_cells(const struct world *world, const struct reset *reset, con
 /* Whether it is of ground that the landmark is on. */
 bool reset_covers(const struct reset *reset, const struct landmark *landmark);
 
-/* For a character that has been in the scene. It fails only for want of memory. */
+/* Refuses to take a part out of a wholly explored map that is too large to be spelled out. */
+FOG_MUST_USE enum fog_status reset_check(const struct world *world,
+                                         const struct character *character,
+                                         const struct reset *reset, struct fog_error *error);
+
+/*
+ * For a character that has been in the scene. A plane that reset_check objects to is left as it is,
+ * and so is a character with nothing to lose. It fails only for want of memory.
+ */
 FOG_MUST_USE enum fog_status reset_apply(struct world *world, struct character *character,
                                          const struct reset *reset, uint64_t epoch,
-                                         struct purse *purse);
+                                         struct purse *purse, bool *has_changed);
 
 #endif
