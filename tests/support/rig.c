@@ -28,6 +28,13 @@ static void hold_load(void *context, struct load *load)
     ck_assert(ARRAY_PUSH(&rig->loads, load));
 }
 
+static void hold_roll(void *context, struct roll *roll)
+{
+    struct rig *rig = context;
+    ck_assert_ptr_null(rig->roll);
+    rig->roll = roll;
+}
+
 static void wake(struct waiter *waiter)
 {
     (void)waiter; /* Being off the list is all that the source looks for. */
@@ -73,6 +80,9 @@ void rig_destroy(struct rig *rig)
 {
     rig_crash(rig);
     free(rig->loads.items);
+    for (size_t i = 0; i < COUNT_OF(rig->plans); i++) {
+        atlas_release(rig->plans[i].rules.atlas);
+    }
     remove(rig->path);
     free(rig);
 }
@@ -80,7 +90,7 @@ void rig_destroy(struct rig *rig)
 enum fog_status rig_try_start(struct rig *rig, struct fog_error *error)
 {
     struct engine *engine = rig->engine = engine_create();
-    engine->ports = (struct engine_ports){rig, hold_commit, hold_load, NULL};
+    engine->ports = (struct engine_ports){rig, hold_commit, hold_load, hold_roll};
     engine->counts = &rig->counts;
     engine->now = rig->now;
     engine->limits = rig->limits;
@@ -96,7 +106,7 @@ enum fog_status rig_try_start(struct rig *rig, struct fog_error *error)
         return error->status;
     }
     for (size_t i = 0; i < COUNT_OF(rig->plans); i++) {
-        engine->world.scenes.by_id.items[i]->plan.rules = rig->plans[i].rules;
+        scene_adopt_rules(engine->world.scenes.by_id.items[i], &rig->plans[i].rules);
         engine->world.scenes.by_id.items[i]->is_active = true;
     }
     return database_open(&rig->reader, rig->path, DATABASE_READ, error);
@@ -122,6 +132,11 @@ void rig_crash(struct rig *rig)
         struct load *load = rig->loads.items[--rig->loads.count];
         load->error = lost;
         load->job.finish(&load->job);
+    }
+    if (rig->roll != NULL) {
+        rig->roll->error = lost;
+        rig->roll->job.finish(&rig->roll->job);
+        rig->roll = NULL;
     }
     database_close(&rig->reader);
     database_close(&rig->writer);
@@ -151,6 +166,14 @@ void rig_finish_load(struct rig *rig, size_t index)
     rig->loads.items[index] = rig->loads.items[--rig->loads.count];
     store_load(&rig->reader, load);
     load->job.finish(&load->job);
+}
+
+void rig_finish_roll(struct rig *rig)
+{
+    struct roll *roll = rig->roll;
+    rig->roll = NULL;
+    store_read_roll(&rig->reader, roll);
+    roll->job.finish(&roll->job);
 }
 
 bool rig_settle(struct rig *rig)
@@ -245,6 +268,40 @@ void rig_send(struct rig *rig, const char *stream, uint32_t scene, struct sample
         ck_assert_msg(tries < MOST_TRIES, "the sample is never applied");
         rig_wait(rig);
     }
+}
+
+void rig_order(struct rig *rig, struct order order)
+{
+    struct stream *stream = rig_stream(rig, "a");
+    const uint64_t number = stream->summary.tally.number + 1;
+    struct fog_error error;
+    enum applied applied;
+    for (int tries = 0; (applied = orders_apply(rig->engine, stream, number, &order, &rig->waiter,
+                                                &error)) == APPLIED_WAITING;
+         tries++) {
+        ck_assert_msg(tries < MOST_TRIES, "the command is never applied");
+        rig_wait(rig);
+    }
+    ck_assert_msg(applied == APPLIED_ALL, "%s", error.message);
+}
+
+void rig_sweep(struct rig *rig)
+{
+    for (int tries = 0; rig->engine->wipes.count > 0; tries++) {
+        ck_assert_msg(tries < 100 * MOST_TRIES, "the sweep never ends");
+        const bool is_busy = engine_work(rig->engine);
+        if (rig->roll != NULL) {
+            rig_finish_roll(rig);
+        } else if (!rig_settle(rig) && !is_busy) {
+            rig_tick(rig, 100);
+        }
+    }
+    rig_settle(rig);
+}
+
+const struct scene *rig_scene(const struct rig *rig, uint32_t scene)
+{
+    return scenes_get(&rig->engine->world.scenes, scene);
 }
 
 void rig_walk(struct rig *rig, int64_t character, float z)

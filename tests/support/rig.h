@@ -5,7 +5,7 @@
 #ifndef FOG_SUPPORT_RIG_H
 #define FOG_SUPPORT_RIG_H
 
-#include "engine/apply.h"
+#include "engine/orders.h"
 #include "store/database.h"
 
 enum {
@@ -18,7 +18,7 @@ struct rig {
     /* A test may change these before each start. */
     struct engine_limits limits;
     struct tier_rules tiers;
-    struct scene_plan plans[2];
+    struct scene_plan plans[2]; /* The rig releases their atlases. */
 
     const char *path;
     struct clock now;
@@ -28,6 +28,7 @@ struct rig {
     struct database reader;
     struct commit *commit; /* Held, or NULL. */
     ARRAY(struct load *) loads;
+    struct roll *roll;
     struct waiter waiter; /* The source's. */
 };
 
@@ -59,6 +60,7 @@ void rig_stop(struct rig *rig);
 
 void rig_finish_commit(struct rig *rig);
 void rig_finish_load(struct rig *rig, size_t index);
+void rig_finish_roll(struct rig *rig);
 
 /* Commits and loads until there is nothing more to do. Says whether there was anything. */
 bool rig_settle(struct rig *rig);
@@ -79,6 +81,14 @@ enum applied rig_apply(struct rig *rig, const char *stream, struct feed *feed, i
 
 /* Applies a stream's next sample, settling only if it has to wait. */
 void rig_send(struct rig *rig, const char *stream, uint32_t scene, struct sample sample);
+
+/* The same for a command on stream "a". It must not be refused. */
+void rig_order(struct rig *rig, struct order order);
+
+/* Works, and lets time pass if it must, until no reset of everyone is under way. */
+void rig_sweep(struct rig *rig);
+
+const struct scene *rig_scene(const struct rig *rig, uint32_t scene);
 
 /* Stream "a" walks the character east across the field, 10 m a second from 0 s. */
 void rig_walk(struct rig *rig, int64_t character, float z);

@@ -1,0 +1,102 @@
+/* Restoring one map from a snapshot, after each kind of reset. */
+#include "system/valley.h"
+
+/* As a client would have kept it. The caller frees it. */
+static struct buffer keep_snapshot(struct valley *valley, int64_t character, uint32_t floor)
+{
+    struct buffer kept = {0};
+    const Fog__SnapshotPiece *piece;
+    PEER_SEND(valley->peer, Subscribe, subscribe, SUBSCRIBE, .id = 1, .character = character,
+              .scene = "valley", .floor = floor, .once = true);
+    do {
+        piece = PEER_EXPECT(valley->peer, SNAPSHOT)->snapshot;
+        buffer_append(&kept, piece->data.data, piece->data.len);
+    } while (!piece->last);
+    return kept;
+}
+
+static void restore(struct valley *valley, const struct buffer *snapshot)
+{
+    send_restore(valley->peer, buffer_bytes(snapshot), false, false);
+}
+
+START_TEST(after_any_two_resets_a_restore_brings_back_just_the_xp_that_there_was)
+{
+    const struct ground grounds[] = {
+        GROUND("valley"), GROUND("valley", .width = 200, .depth = 400),
+        GROUND("valley", .x = 50, .z = 100, .radius = 3), /* The mill, and hardly any ground. */
+    };
+    const size_t kinds = 2 * COUNT_OF(grounds);
+    struct valley valley = valley_start(CRAMPED);
+    for (size_t i = 0; i < kinds * kinds; i++) {
+        const int64_t id = (int64_t)i + 1;
+        valley_walk(&valley, id);
+        valley_walk_in(&valley, id, GROUND("valley", .z = 100), 60);
+        const int64_t xp = valley_xp(&valley, id);
+        struct buffer floors[] = {keep_snapshot(&valley, id, 0), keep_snapshot(&valley, id, 1)};
+        for (size_t round = 0, kind = i % kinds; round < 2; round++, kind = i / kinds) {
+            send_reset(valley.peer, WHOM(.character = id), grounds[kind / 2], kind % 2);
+            restore(&valley, &floors[0]);
+            restore(&valley, &floors[1]);
+            ck_assert_int_eq(valley_fog(&valley, id, 50), 0);
+            /* Milestones that were taken back come with the next sample. */
+            valley_walk(&valley, id);
+            valley_walk_in(&valley, id, GROUND("valley", .z = 100), 60);
+            const int64_t xp_now = valley_xp(&valley, id);
+            ck_assert_msg(xp_now == xp, "case %zu, round %zu: %" PRId64 " XP, not %" PRId64, i,
+                          round, xp_now, xp);
+        }
+        buffer_free(&floors[0]);
+        buffer_free(&floors[1]);
+    }
+    valley_finish(&valley);
+}
+END_TEST
+
+START_TEST(a_restore_survives_a_kill_and_ground_that_it_loses_does_not_pay_twice)
+{
+    struct valley valley = valley_start(ROOMY);
+    valley_walk(&valley, 1);
+    struct buffer snapshot = keep_snapshot(&valley, 1, 0);
+    valley_walk_in(&valley, 1, GROUND("valley", .z = 300), 0);
+    const int64_t xp = valley_xp(&valley, 1);
+    struct peer *watcher = peer_open(&valley.daemon, NULL, NULL);
+    peer_subscribe(watcher, 1, 1, "valley");
+    const struct glimpse before = valley_glimpse(watcher);
+
+    restore(&valley, &snapshot);
+    ck_assert_int_eq(valley_next_epoch(watcher, before).xp, xp);
+    valley_crash(&valley);
+    ck_assert_int_eq(valley_fog(&valley, 1, 200), 0);
+    ck_assert_int_eq(peer_fog_at(valley.peer, 1, "valley", 200, 300), 255);
+    valley_walk_in(&valley, 1, GROUND("valley", .z = 300), 0);
+    ck_assert_int_eq(valley_xp(&valley, 1), xp);
+    buffer_free(&snapshot);
+    valley_finish(&valley);
+}
+END_TEST
+
+START_TEST(an_old_snapshot_undoes_no_reset_but_by_an_admin)
+{
+    struct valley valley = valley_start(ROOMY);
+    valley_walk(&valley, 1);
+    struct buffer snapshot = keep_snapshot(&valley, 1, 0);
+    send_reset(valley.peer, WHOM(.character = 1), GROUND("valley"), true);
+    peer_await_acks(valley.peer);
+
+    struct peer *source =
+        peer_open(&valley.daemon, peer_token(&valley.daemon, "source", NULL), "game");
+    send_restore(source, buffer_bytes(&snapshot), true, false);
+    send_expect_refusal(source, FOG_FORBIDDEN, "restore a map");
+    snapshot.data[snapshot.size / 2] ^= 1;
+    restore(&valley, &snapshot);
+    send_expect_refusal(valley.peer, FOG_BAD_SIGNATURE, "signature");
+    ck_assert_int_eq(valley_fog(&valley, 1, 200), 255);
+    buffer_free(&snapshot);
+    valley_finish(&valley);
+}
+END_TEST
+
+TEST_MAIN(after_any_two_resets_a_restore_brings_back_just_the_xp_that_there_was,
+          a_restore_survives_a_kill_and_ground_that_it_loses_does_not_pay_twice,
+          an_old_snapshot_undoes_no_reset_but_by_an_admin)

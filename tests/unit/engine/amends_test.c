@@ -1,0 +1,160 @@
+/* Resets, erasure and instances, where the order of events matters. */
+#include "engine/cache.h"
+#include "engine/runs.h"
+#include "support/rig.h"
+#include "support/test.h"
+
+static const struct area west = {AREA_RECT, .width = 200, .depth = 300};
+
+static void reset_everyone(struct rig *rig, uint32_t scene, struct area area)
+{
+    rig_order(rig, (struct order){.kind = ORDER_RESET_EVERYONE,
+                                  .scene = rig_scene(rig, scene),
+                                  .area = area,
+                                  .takes_back_xp = true});
+}
+
+/* Each takes one step in the field's west, and then the daemon is started afresh. */
+static struct rig *start_with_crowd(int64_t count)
+{
+    struct rig *rig = rig_start(rig_create());
+    for (int64_t id = 1; id <= count; id++) {
+        rig_send(rig, "a", FIELD, (struct sample){id, .x = 50, .z = 50, .radius = 30});
+    }
+    rig_stop(rig);
+    return rig_start(rig);
+}
+
+START_TEST(an_instance_may_close_while_its_map_is_being_read)
+{
+    struct rig *rig = rig_create();
+    rig->plans[1].rules.has_instance_maps = true;
+    rig->plans[1].rules.instance_expiry_ms = INT64_MAX;
+    rig_send(rig_start(rig), "a", TOWER, (struct sample){1, .x = 50, .z = 50});
+    rig_stop(rig);
+    rig_character(rig_start(rig), 1, FIELD, 0);
+
+    const struct scene *tower = rig_scene(rig, TOWER);
+    const struct map_key key = {TOWER, 0, runs_find(rig->engine, tower, 0)};
+    ck_assert_ptr_null(cache_get(rig->engine, 1, key, NULL));
+    rig_order(rig, (struct order){.kind = ORDER_CLOSE_INSTANCE, .scene = tower});
+    rig_settle(rig);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(*) FROM map"), 0);
+    ck_assert(!rig_character(rig, 1, FIELD, 0)->upkeep.is_unreadable);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(whoever_has_nothing_in_the_area_is_not_written_again)
+{
+    struct rig *rig = start_with_crowd(20);
+    const uint64_t checkpoints = rig->counts.checkpoints;
+    const uint64_t epoch = rig->engine->counters.epoch;
+    reset_everyone(rig, FIELD, (struct area){AREA_DISC, 300, 200, .radius = 50});
+    rig_sweep(rig);
+    ck_assert_uint_eq(rig->counts.checkpoints, checkpoints);
+    ck_assert_uint_eq(rig->engine->counters.epoch, epoch);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(*) FROM reset"), 0);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_sweep_passes_over_long_stretches_of_other_scenes)
+{
+    struct rig *rig = start_with_crowd(ROLL_SIZE + 10);
+    rig_send(rig, "a", TOWER, (struct sample){5000, .x = 50, .z = 50, .radius = 30});
+    rig_stop(rig);
+    reset_everyone(rig_start(rig), TOWER, (struct area){0});
+    const uint64_t loads = rig->counts.loads;
+    rig_sweep(rig);
+    ck_assert_uint_eq(rig->counts.loads, loads + 1);
+    ck_assert_int_eq(rig_ask(rig, "SELECT sum(character) FROM award WHERE xp < 0"), 5000);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_sweep_leaves_sources_room_while_the_disk_is_slow)
+{
+    struct rig *rig = start_with_crowd(ROLL_SIZE + 100);
+    reset_everyone(rig, FIELD, west);
+    engine_flush(rig->engine);
+    for (int turn = 0; turn < 100; turn++) {
+        engine_work(rig->engine);
+        while (rig->loads.count > 0) {
+            rig_finish_load(rig, 0);
+        }
+        if (rig->roll != NULL) {
+            rig_finish_roll(rig);
+        }
+    }
+    ck_assert(!engine_work(rig->engine));
+    ck_assert_uint_gt(rig->engine->open->urgent_count, 0);
+    ck_assert(engine_has_room(rig->engine, &rig->waiter));
+    rig_sweep(rig);
+    ck_assert_int_eq(rig_ask(rig, "SELECT sum(xp) FROM award"), 0);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(those_in_memory_do_not_wait_for_an_earlier_sweep)
+{
+    struct rig *rig = start_with_crowd(3);
+    rig_send(rig, "a", TOWER, (struct sample){9, .x = 50, .z = 50, .radius = 30});
+    reset_everyone(rig, FIELD, west);
+    while (engine_work(rig->engine) || rig->roll == NULL) {
+    }
+    reset_everyone(rig, TOWER, (struct area){0});
+    engine_work(rig->engine);
+    const struct character *character = table_find(&rig->engine->world.characters, 9);
+    ck_assert_int_eq(character->summary.xp, 0);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_huge_wholly_explored_plane_is_never_spelled_out)
+{
+    struct fog_error error;
+    struct rig *rig = rig_create();
+    rig->plans[0].geometry = (struct geometry){.width = 60000, .depth = 60000, .cell_size = 1};
+    ASSERT_OK(geometry_complete(&rig->plans[0].geometry, &error));
+    rig_send(rig_start(rig), "a", FIELD, (struct sample){1, .x = 50, .z = 50});
+    struct order order = {.kind = ORDER_GRANT, .character = 1, .scene = rig_scene(rig, FIELD)};
+    rig_order(rig, order);
+
+    order.kind = ORDER_RESET;
+    order.area = west;
+    ck_assert_int_eq(
+        orders_apply(rig->engine, rig_stream(rig, "a"), 3, &order, &rig->waiter, &error),
+        APPLIED_REFUSED);
+    ASSERT_CONTAINS(error.message, "reset the whole scene");
+    ck_assert_uint_gt(rig_coverage(rig, 1, FIELD, 0), 0);
+
+    reset_everyone(rig, FIELD, west);
+    rig_sweep(rig);
+    ck_assert_uint_eq(rig_coverage(rig, 1, FIELD, 0), 0);
+    ck_assert_uint_lt(rig->engine->cache_bytes, 10000);
+    rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(erasing_a_damaged_character_still_finds_its_awards)
+{
+    struct rig *rig = start_with_crowd(2);
+    rig_tamper(rig, "DELETE FROM character WHERE id = 1");
+    rig_order(rig, (struct order){.kind = ORDER_ERASE, .character = 1});
+    rig_walk(rig, 1, 100);
+    const int64_t xp = rig_character(rig, 1, FIELD, 0)->summary.xp;
+    rig_settle(rig);
+    ck_assert_int_eq(rig_ask(rig, "SELECT sum(xp) FROM award WHERE character = 1"), xp);
+    ck_assert_int_gt(rig_ask(rig, "SELECT sum(xp) FROM award WHERE character = 2"), 0);
+    rig_destroy(rig);
+}
+END_TEST
+
+TEST_MAIN(an_instance_may_close_while_its_map_is_being_read,
+          whoever_has_nothing_in_the_area_is_not_written_again,
+          a_sweep_passes_over_long_stretches_of_other_scenes,
+          a_sweep_leaves_sources_room_while_the_disk_is_slow,
+          those_in_memory_do_not_wait_for_an_earlier_sweep,
+          a_huge_wholly_explored_plane_is_never_spelled_out,
+          erasing_a_damaged_character_still_finds_its_awards)

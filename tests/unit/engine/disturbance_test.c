@@ -1,0 +1,251 @@
+/* Samples and every order, however delayed, evicted and crashed, end as they do when left alone. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "store/check.h"
+#include "store/store.h"
+#include "support/rig.h"
+#include "support/test.h"
+
+enum {
+    SEEDS = 16,
+    COMMANDS = 400,
+    CHARACTERS = 5,
+    GROUPS = 2,
+    LANDMARKS = 12,
+};
+
+struct command {
+    uint32_t scene;
+    bool is_order;
+    struct order order; /* All but its scene and snapshot. A sample uses its instance. */
+    struct sample sample;
+};
+
+static bool one_in(struct random *random, uint32_t count)
+{
+    return random_below(random, count) == 0;
+}
+
+static struct rig *create_rig(bool has_instance_maps)
+{
+    struct fog_error error;
+    struct rig *rig = rig_create();
+    struct atlas *atlas = rig->plans[0].rules.atlas = atlas_create();
+    atlas->milestones = (struct milestones){2, {{3, 17}, {8, 19}}};
+    for (int i = 0; i < LANDMARKS; i++) {
+        struct landmark landmark = {
+            .x = (float)(i * 37 % 100), .z = (float)(i * 8), .xp = i, .rewards_first = true};
+        landmark.first_xp = 3;
+        snprintf(landmark.id, sizeof landmark.id, "%d", i);
+        ASSERT_OK(atlas_add(atlas, &rig->plans[0].geometry, &landmark, &error));
+    }
+    ASSERT_OK(atlas_finish(atlas, &rig->plans[0].geometry, 1, &error));
+    rig->plans[1].rules.has_instance_maps = has_instance_maps;
+    rig->plans[1].rules.instance_expiry_ms = INT64_MAX;
+    return rig;
+}
+
+static void write_order(struct random *random, struct command *command, bool has_instance_maps)
+{
+    static const enum order_kind kinds[] = {
+        ORDER_GRANT,          ORDER_JOIN,    ORDER_JOIN,          ORDER_PART,
+        ORDER_RESET,          ORDER_RESET,   ORDER_ERASE,         ORDER_RESET_EVERYONE,
+        ORDER_CLOSE_INSTANCE, ORDER_RESTORE, ORDER_SET_MULTIPLIER};
+    struct order *order = &command->order;
+    order->kind = kinds[random_below(random, COUNT_OF(kinds))];
+    order->character = command->sample.character;
+    order->other = 1 + random_below(random, GROUPS);
+    order->keeps_ground = order->takes_back_xp = one_in(random, 2);
+    order->multiplier = random_between(random, 0, 3);
+    command->scene = order->kind == ORDER_RESTORE ? FIELD : command->scene;
+    order->floor = command->scene == TOWER && one_in(random, 2);
+    /* What an area pays back depends on which instances are still open when it is applied. */
+    const bool must_be_whole =
+        order->kind == ORDER_RESET_EVERYONE && command->scene == TOWER && has_instance_maps;
+    if (order->kind == ORDER_JOIN || order->kind == ORDER_PART) {
+        command->scene = 0;
+    } else if (!must_be_whole && !one_in(random, 3)) {
+        order->area = (struct area){AREA_DISC, command->sample.x, command->sample.z, .radius = 30};
+    }
+    if (order->kind == ORDER_RESET_EVERYONE || order->kind == ORDER_CLOSE_INSTANCE) {
+        order->character = 0;
+    } else if (order->kind == ORDER_RESET && one_in(random, 4)) {
+        order->character = group_owner(order->other);
+    }
+}
+
+static void write_script(struct random *random, struct command *script, bool has_instance_maps)
+{
+    struct command run = {.scene = FIELD};
+    for (int64_t i = 0; i < COMMANDS; i++) {
+        run.scene = one_in(random, 20) ? FIELD + TOWER - run.scene : run.scene;
+        run.order.instance ^= one_in(random, 20);
+        run.is_order = one_in(random, 5);
+        run.sample =
+            (struct sample){.character = 1 + random_below(random, CHARACTERS), .time_ms = i * 800};
+        run.sample.x = random_between(random, -20, 110);
+        run.sample.y = one_in(random, 5) ? 12 : 0;
+        run.sample.z = random_between(random, -20, 110);
+        script[i] = run;
+        if (run.is_order) {
+            write_order(random, &script[i], has_instance_maps);
+        }
+    }
+}
+
+static void fill_snapshot(struct order *order)
+{
+    struct snapshot *snapshot = &order->snapshot;
+    const struct area disc = {AREA_DISC, 50, 50, .radius = 20 + order->multiplier * 15};
+    struct grid *grid = grid_create(&order->scene->plan.geometry);
+    snapshot->geometry = order->scene->plan.geometry;
+    ck_assert(area_reveal(grid, &disc, 0) == FOG_OK &&
+              tiles_copy(&snapshot->planes[PLANE_WALKED], grid, 0) == FOG_OK &&
+              ARRAY_PUSH(&snapshot->landmarks, (struct snapshot_landmark){"7", .is_found = true}));
+    grid_destroy(grid);
+}
+
+/* Tries the stream's next command once. */
+static void attempt(struct rig *rig, const struct command *script)
+{
+    struct stream *stream = rig_stream(rig, "a");
+    const uint64_t number = stream->summary.tally.number + 1;
+    const struct command *command = &script[number - 1];
+    if (!command->is_order) {
+        struct feed feed;
+        feed_open(&feed, rig, command->scene, number);
+        feed.batch.instance = command->order.instance;
+        feed_add(&feed, command->sample);
+        rig_apply(rig, "a", &feed, INT64_MAX);
+        return;
+    }
+    struct fog_error error;
+    struct order order = command->order;
+    order.scene = rig_scene(rig, command->scene);
+    if (order.kind == ORDER_RESTORE) {
+        fill_snapshot(&order);
+    }
+    ck_assert_int_ne(orders_apply(rig->engine, stream, number, &order, &rig->waiter, &error),
+                     APPLIED_REFUSED);
+    snapshot_free(&order.snapshot);
+}
+
+static void disturb(struct rig *rig, struct random *random)
+{
+    if (one_in(random, 8)) {
+        engine_work(rig->engine);
+    }
+    if (one_in(random, 2)) {
+        engine_flush(rig->engine);
+    }
+    if (rig->commit != NULL && one_in(random, 3)) {
+        rig_finish_commit(rig);
+    }
+    if (rig->loads.count > 0 && one_in(random, 2)) {
+        rig_finish_load(rig, random_below(random, (uint32_t)rig->loads.count));
+    }
+    if (rig->roll != NULL && one_in(random, 4)) {
+        rig_finish_roll(rig);
+    }
+    if (one_in(random, 4)) {
+        rig_tick(rig, random_below(random, 100));
+    }
+    ck_assert_str_eq(rig->engine->failure.message, "");
+    if (one_in(random, 150)) {
+        if (rig->commit != NULL && one_in(random, 2)) {
+            store_commit(&rig->writer, rig->commit); /* Written, but the engine never hears. */
+        }
+        rig_crash(rig);
+        rig_start(rig);
+    }
+}
+
+/* With no `random`, each command is seen through before the next. */
+static void play(struct rig *rig, const struct command *script, struct random *random)
+{
+    for (int tries = 0; rig_stream(rig, "a")->summary.tally.number < COMMANDS; tries++) {
+        ck_assert_msg(tries < 1000 * COMMANDS, "the script is never finished");
+        if (!rig_is_waiting(rig)) {
+            attempt(rig, script);
+        }
+        if (random != NULL) {
+            disturb(rig, random);
+        } else {
+            rig_sweep(rig);
+        }
+    }
+    rig_settle(rig);
+    rig_crash(rig);
+    rig_sweep(rig_start(rig));
+    rig_stop(rig);
+    rig_start(rig);
+}
+
+/* Each gives a line a row. Positions, epochs and runs may differ, so they are left out. */
+static const char *const tables[] = {
+    "SELECT format('award %d: kind %d, %d/%d/%s, %d of %d', character, kind, resets, ordinal,"
+    " subject, xp, total_xp) FROM award ORDER BY character, position",
+    "SELECT format('progress %d/%d: %d %d %d %f %d %f %d', character, scene, resets, xp,"
+    " ground_awards, paid_area, ground_xp, kept_area, instance_coverage) FROM progress"
+    " WHERE resets + xp + instance_coverage > 0 ORDER BY 1",
+    "SELECT format('map %d/%d/%d/%s: %d %d', owner, map.scene, floor, instance, walked_coverage,"
+    " given_coverage) FROM map LEFT JOIN instance USING (run)"
+    " WHERE walked_coverage + given_coverage > 0 ORDER BY 1",
+    "SELECT format('found %d/%d: %s', character, scene, hex(bytes)) FROM discovery ORDER BY 1",
+    "SELECT format('member %d of %d', character, group_id) FROM membership ORDER BY 1",
+    "SELECT format('first %d: %d', key, character) FROM first ORDER BY 1",
+};
+
+static void compare(struct rig *found, struct rig *expected, uint64_t seed)
+{
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        struct query left = database_query(&found->reader, tables[i]);
+        struct query right = database_query(&expected->reader, tables[i]);
+        while (query_next(&right)) {
+            const char *wanted = query_text(&right);
+            const char *line = query_next(&left) ? query_text(&left) : "nothing";
+            ck_assert_msg(strcmp(line, wanted) == 0, "seed %" PRIu64 ": %s, not %s", seed, line,
+                          wanted);
+        }
+        ck_assert_msg(!query_next(&left), "seed %" PRIu64 ": %s too", seed, query_text(&left));
+    }
+    struct fog_error error;
+    struct check_totals totals;
+    ASSERT_OK(database_end(&expected->reader, &error));
+    ASSERT_OK(check_database(found->path, NULL, NULL, &totals, &error));
+    ck_assert_uint_eq(totals.problems + totals.set_aside, 0);
+    ck_assert_int_eq(rig_ask(found, "SELECT count(*) FROM map WHERE run != 0 AND run NOT IN"
+                                    " (SELECT run FROM instance WHERE closed_record IS NULL)"),
+                     0);
+}
+
+START_TEST(any_order_of_events_gives_the_same_maps_and_ledgers)
+{
+    const int64_t cache_sizes[] = {8, 30000, 1 << 30};
+    int64_t taken_back = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct random random = {seed};
+        struct command *script = calloc(COMMANDS, sizeof *script);
+        write_script(&random, script, seed % 2);
+        struct rig *calm = create_rig(seed % 2);
+        struct rig *rough = create_rig(seed % 2);
+        rough->limits.cache_bytes = cache_sizes[seed % COUNT_OF(cache_sizes)];
+        rough->limits.unload_after_ms = 1 + random_below(&random, 300);
+        rough->limits.checkpoint_after_ms = random_below(&random, 4000);
+        play(rig_start(calm), script, NULL);
+        play(rig_start(rough), script, &random);
+
+        compare(rough, calm, seed);
+        taken_back += rig_ask(rough, "SELECT count(*) FROM award WHERE xp < 0");
+        rig_destroy(calm);
+        rig_destroy(rough);
+        free(script);
+    }
+    ck_assert_int_gt(taken_back, SEEDS);
+}
+END_TEST
+
+TEST_MAIN(any_order_of_events_gives_the_same_maps_and_ledgers)
