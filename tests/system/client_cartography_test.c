@@ -53,6 +53,12 @@ static void game_end(struct game *game)
     daemon_stop(&game->daemon);
 }
 
+static void restart(struct game *game)
+{
+    daemon_stop(&game->daemon);
+    daemon_restart(&game->daemon);
+}
+
 /* From x = 0 to 100. Rows are walked in rising order. */
 static void walk(const struct game *game, int64_t character, int z)
 {
@@ -201,6 +207,11 @@ START_TEST(a_reset_reaches_a_live_mirror_and_only_a_restore_undoes_it)
     ck_assert_uint_eq(game.info->coverage, 0);
     ck_assert_ptr_nonnull(strstr(admin_call(&game.daemon, "audit", NULL), "Zoë"));
     buffer_free(&old);
+
+    /* Nothing is held on her now, and yet her next map must not look older than the last. */
+    restart(&game);
+    walk(&game, ALICE, 100);
+    UNTIL(&game, sees_row(&game, 100));
     game_end(&game);
 }
 END_TEST
@@ -261,6 +272,11 @@ START_TEST(a_groups_map_of_an_instance_ends_with_the_instance)
     while (info->coverage > 0) {
         await(game.source, FOG_EVENT_SNAPSHOT);
     }
+    const uint64_t epoch = info->epoch;
+    restart(&game);
+    await(game.source, FOG_EVENT_CONNECTED);
+    await(game.source, FOG_EVENT_SNAPSHOT);
+    ck_assert(info->epoch >= epoch && info->coverage == 0);
     game_end(&game);
 }
 END_TEST
