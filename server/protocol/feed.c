@@ -102,23 +102,17 @@ void feed_refresh(struct feed *feed)
     }
 }
 
-static bool lists_group(const struct version *version, int64_t owner)
+static bool is_of_left_group(const struct feed *child, const struct character *member)
 {
-    for (size_t i = 0; i < version->group_count; i++) {
-        if (group_owner(version->groups[i]) == owner) {
-            return true;
-        }
-    }
-    return false;
+    return !character_is_in_group(member, -child->request.owner);
 }
 
-/* One who has left must see no more of a group, so this does not wait for the snapshot that says
- * so. */
-static void drop_left_groups(struct feed *feed, const struct version *now)
+/* A leaver must see no more of a group, so this does not wait for the snapshot that says so. */
+static void drop_left_groups(struct feed *feed, const struct character *member)
 {
     LIST_EACH (link, &feed->children) {
         struct feed *child = CONTAINER_OF(link, struct feed, sibling);
-        if (!lists_group(now, child->request.owner)) {
+        if (is_of_left_group(child, member)) {
             destroy_alone(child);
         }
     }
@@ -141,44 +135,22 @@ static enum fog_status add_joined_groups(struct feed *feed, struct fog_error *er
     return FOG_OK;
 }
 
-enum fog_status feed_publish(struct feed *feed, int64_t *budget, struct fog_error *error)
+static enum fog_status begin_publication(struct feed *feed, const struct sitter *sitter,
+                                         const struct version *now, int64_t *budget,
+                                         struct fog_error *error)
 {
     struct hub *hub = feed->session->hub;
-    const struct feed_request *request = &feed->request;
-    const struct map_key key = {request->scene->id, request->floor,
-                                runs_find(hub->engine, request->scene, request->instance)};
-    if (request->once && feed->version.epoch != 0) {
-        return FOG_OK;
-    }
-    link_remove(&feed->waiter.link);
-    struct character *owner = cache_get(hub->engine, request->owner, key, &feed->waiter);
-    if (owner == NULL) {
-        return FOG_OK;
-    }
-    link_remove(&feed->queued); /* Catching up with a reset may have marked it again. */
-    if (!request->once) {
-        list_append(&owner->upkeep.watchers, &feed->watcher.link);
-    }
-    if (cache_check_readable(owner, error) != FOG_OK) {
-        return error->status;
-    }
-    const struct sitter sitter = {owner, request->scene, request->floor, request->instance};
-    const struct version now = portrait_version(hub->engine, &sitter, &feed->version);
-    drop_left_groups(feed, &now);
-    feed->is_stale = false;
-    if (version_equal(&feed->version, &now)) {
-        return FOG_OK;
-    }
-    if (version_needs_whole(&feed->version, &now) &&
-        owner->upkeep.counted_bytes > LARGE_MAP_BYTES &&
+    const struct upkeep *upkeep = &sitter->owner->upkeep;
+    if (version_needs_whole(&feed->version, now) && upkeep->counted_bytes > LARGE_MAP_BYTES &&
         hub->publishing_bytes > HUB_PUBLISHING_BYTES) {
         return FOG_UNAVAILABLE;
     }
-    if ((feed->publication = publication_get(hub, &sitter, &feed->version, budget)) == NULL) {
+    if ((feed->publication = publication_get(hub, sitter, &feed->version, budget)) == NULL) {
         return error_no_memory(error);
     }
     feed->version = feed->publication->version;
-    feed->is_stale = !version_equal(&feed->version, &now);
+    /* A shared one may be behind. If the group has yet to tell of the rest, that can wait. */
+    feed->is_stale = !version_equal(&feed->version, now) && !link_is_listed(&upkeep->untold);
     feed->counted_bytes = feed->publication->counted_bytes;
     feed->session->subscriptions.publishing_bytes += feed->counted_bytes;
     if (feed->publication->is_signed) {
@@ -187,6 +159,66 @@ enum fog_status feed_publish(struct feed *feed, int64_t *budget, struct fog_erro
         list_append(&feed->publication->waiters, &feed->waiter.link);
     }
     return FOG_OK;
+}
+
+static enum fog_status look_at(struct feed *feed, struct character *owner, int64_t *budget,
+                               struct fog_error *error)
+{
+    const struct feed_request *request = &feed->request;
+    link_remove(&feed->queued); /* Catching up with a reset may have marked it again. */
+    if (!request->once) {
+        list_append(&owner->upkeep.watchers, &feed->watcher.link);
+    }
+    /* The members of a damaged group play on, and are shown an empty map of it. */
+    if (feed->parent == NULL && cache_check_readable(owner, error) != FOG_OK) {
+        return error->status;
+    }
+    const struct sitter sitter = {owner, request->scene, request->floor, request->instance};
+    const struct version now =
+        portrait_version(feed->session->hub->engine, &sitter, &feed->version);
+    drop_left_groups(feed, owner);
+    feed->is_stale = false;
+
+    /* One who left and came back between two looks has lost that group's feed. */
+    return version_equal(&feed->version, &now)
+               ? add_joined_groups(feed, error)
+               : begin_publication(feed, &sitter, &now, budget, error);
+}
+
+/* A group's turn may come before that of the feed above it, which would have dropped it. */
+static enum fog_status forsake(struct feed *child, struct fog_error *error)
+{
+    if (child->request.once) {
+        return error_fail(error, FOG_CONFLICT,
+                          "the character left a group while its maps were being sent; ask again");
+    }
+    destroy_alone(child);
+    return FOG_OK;
+}
+
+enum fog_status feed_publish(struct feed *feed, int64_t *budget, struct fog_error *error)
+{
+    struct engine *engine = feed->session->hub->engine;
+    const struct feed_request *request = &feed->request;
+    const struct map_key key = {request->scene->id, request->floor,
+                                runs_find(engine, request->scene, request->instance)};
+    if (request->once && feed->version.epoch != 0) {
+        return FOG_OK;
+    }
+    link_remove(&feed->waiter.link);
+    struct character *owner;
+    if (feed->parent == NULL) {
+        owner = cache_get(engine, request->owner, key, &feed->waiter);
+    } else {
+        struct character *member =
+            cache_get(engine, feed->parent->request.owner, NO_MAP, &feed->waiter);
+        if (member != NULL && is_of_left_group(feed, member)) {
+            return forsake(feed, error);
+        }
+        owner =
+            member ? cache_get_beside(engine, member, request->owner, key, &feed->waiter) : NULL;
+    }
+    return owner ? look_at(feed, owner, budget, error) : FOG_OK;
 }
 
 static enum fog_status move_on(struct feed *feed, bool *has_ended, struct fog_error *error)

@@ -51,7 +51,9 @@ void feed_destroy(struct feed *feed);
 /* Has it and those under it looked at again. */
 void feed_refresh(struct feed *feed);
 
-/* Starts a publication if there is news. FOG_UNAVAILABLE means later; else failure ends the feed.
+/*
+ * Starts a publication if there is news. FOG_UNAVAILABLE means later, and any other failure ends
+ * the subscription. On success the feed may be gone, if it was of a group that has been left.
  */
 FOG_MUST_USE enum fog_status feed_publish(struct feed *feed, int64_t *budget,
                                           struct fog_error *error);

@@ -8,8 +8,8 @@
 
 static const struct map *map_of(const struct sitter *sitter, uint64_t run)
 {
-    return character_find_map(sitter->owner,
-                              (struct map_key){sitter->scene->id, sitter->floor, run});
+    const struct map_key key = {sitter->scene->id, sitter->floor, run};
+    return sitter->owner->upkeep.is_unreadable ? NULL : character_find_map(sitter->owner, key);
 }
 
 struct version portrait_version(const struct engine *engine, const struct sitter *sitter,
@@ -26,7 +26,8 @@ struct version portrait_version(const struct engine *engine, const struct sitter
         .revision = map ? map->summary.revision : 0,
         .xp = owner->summary.xp,
         .tier = character_is_group(owner) ? 0 : character_tier(owner, &engine->world.tiers),
-        .perks_version = engine->world.perks_version,
+        .perks_version = character_is_group(owner) ? 0 : engine->world.perks_version,
+        .resets = progress && sitter->scene->plan.rules.atlas ? progress->progress.resets : 0,
         .discovery_count = progress ? progress->discoveries.count : 0,
         .group_count = owner->group_count,
     };
@@ -44,7 +45,7 @@ bool version_needs_whole(const struct version *held, const struct version *now)
 {
     return held->epoch != now->epoch || held->run != now->run ||
            held->atlas_version != now->atlas_version || held->landmark_tier != now->landmark_tier ||
-           held->discovery_count > now->discovery_count;
+           held->resets != now->resets || held->discovery_count > now->discovery_count;
 }
 
 bool version_equal(const struct version *a, const struct version *b)
@@ -60,6 +61,7 @@ struct listing {
     const struct atlas *atlas;
     const struct map *map;
     const struct notes *notes;
+    struct table listed; /* An update may come upon a landmark more than once. */
     bool has_no_fog;
     bool has_failed;
 };
@@ -80,6 +82,12 @@ static void list_landmark(void *context, const struct landmark *landmark)
                       !(listing->has_no_fog || is_on_discovered_ground(listing, landmark)))) {
         return;
     }
+    if (listing->snapshot->is_update) {
+        if (table_find(&listing->listed, landmark->key) != NULL) {
+            return;
+        }
+        listing->has_failed |= table_put(&listing->listed, landmark->key, listing) != FOG_OK;
+    }
     struct snapshot_landmark listed = {.x = landmark->x,
                                        .y = landmark->y,
                                        .z = landmark->z,
@@ -91,48 +99,48 @@ static void list_landmark(void *context, const struct landmark *landmark)
     listing->has_failed |= !ARRAY_PUSH(&listing->snapshot->landmarks, listed);
 }
 
-/* The rectangle around an update's tiles. A run that wraps takes in whole rows. */
-static struct cell_rect changed_rect(const struct snapshot *snapshot)
+/* Visits the landmarks in a run of tiles, which may wrap from one row into the next. */
+static void visit_tiles(struct listing *listing, uint32_t first, uint32_t count)
 {
-    const uint32_t across = (snapshot->geometry.cells_x + TILE_SIDE - 1) / TILE_SIDE;
-    struct cell least = {UINT32_MAX, UINT32_MAX};
-    struct cell most = {0, 0};
-    for (int plane = 0; plane < PLANE_COUNT; plane++) {
-        const struct tiles *tiles = &snapshot->planes[plane];
-        const size_t singles = tiles->numbers.count;
-        for (size_t i = 0; i < singles + tiles->clear_runs.count / 2; i++) {
-            const uint32_t *run = i < singles ? NULL : &tiles->clear_runs.items[2 * (i - singles)];
-            const uint32_t first = run ? run[0] : tiles->numbers.items[i];
-            const uint32_t last = run ? run[0] + run[1] - 1 : first;
-            const bool wraps = first / across != last / across;
-            least = (struct cell){MIN_OF(least.x, wraps ? 0 : first % across),
-                                  MIN_OF(least.z, first / across)};
-            most = (struct cell){MAX_OF(most.x, wraps ? across - 1 : last % across),
-                                 MAX_OF(most.z, last / across)};
-        }
+    const struct geometry *geometry = &listing->snapshot->geometry;
+    const uint32_t across = tiles_along(geometry->cells_x);
+    for (uint32_t in_row; count > 0; first += in_row, count -= in_row) {
+        const struct cell from = {first % across * TILE_SIDE, first / across * TILE_SIDE};
+        in_row = MIN_OF(count, across - first % across);
+        const struct cell_rect rect = {from.x, from.z,
+                                       MIN_OF(in_row * TILE_SIDE, geometry->cells_x - from.x),
+                                       MIN_OF(TILE_SIDE, geometry->cells_z - from.z)};
+        atlas_visit_within(listing->atlas, listing->snapshot->floor, rect, list_landmark, listing);
     }
-    if (least.x > most.x) {
-        return (struct cell_rect){0};
-    }
-    const struct cell from = {least.x * TILE_SIDE, least.z * TILE_SIDE};
-    return (struct cell_rect){
-        from.x, from.z, MIN_OF((most.x + 1) * TILE_SIDE, snapshot->geometry.cells_x) - from.x,
-        MIN_OF((most.z + 1) * TILE_SIDE, snapshot->geometry.cells_z) - from.z};
 }
 
-static bool is_within(const struct geometry *geometry, const struct landmark *landmark,
-                      struct cell_rect rect)
+/* Tile by tile, since the members of a guild are all over the scene. */
+static void list_news(struct listing *listing, const struct scene_progress *progress,
+                      const struct version *base)
 {
-    struct cell cell;
-    return geometry_find_cell(geometry, landmark->x, landmark->z, &cell) &&
-           cell.x - rect.x < rect.width && cell.z - rect.z < rect.depth;
+    for (int plane = 0; plane < PLANE_COUNT; plane++) {
+        const struct tiles *tiles = &listing->snapshot->planes[plane];
+        for (size_t i = 0; i < tiles->numbers.count; i++) {
+            visit_tiles(listing, tiles->numbers.items[i], 1);
+        }
+        for (size_t i = 0; i < tiles->clear_runs.count; i += 2) {
+            visit_tiles(listing, tiles->clear_runs.items[i], tiles->clear_runs.items[i + 1]);
+        }
+    }
+    /* One that is found on ground that was walked before changes no tile. */
+    for (size_t i = base->discovery_count; progress && i < progress->discoveries.count; i++) {
+        const struct landmark *landmark =
+            table_find(&listing->atlas->by_key, progress->discoveries.items[i].key);
+        if (landmark != NULL && landmark->floor == listing->snapshot->floor) {
+            list_landmark(listing, landmark);
+        }
+    }
 }
 
 static bool copy_landmarks(const struct sitter *sitter, const struct map *map,
                            const struct version *base, struct snapshot *snapshot)
 {
     const struct scene *scene = sitter->scene;
-    const struct geometry *geometry = &scene->plan.geometry;
     struct scene_progress *progress = character_find_progress(sitter->owner, scene->id);
     const bool has_found_any = progress != NULL && progress->discoveries.count > 0;
     struct listing listing = {
@@ -142,22 +150,13 @@ static bool copy_landmarks(const struct sitter *sitter, const struct map *map,
         .notes = has_found_any ? notes_get(progress, scene) : NULL,
         .has_no_fog = scene->plan.rules.reveal == REVEAL_ALL,
     };
-    const struct cell_rect rect =
-        snapshot->is_update ? changed_rect(snapshot)
-                            : (struct cell_rect){0, 0, geometry->cells_x, geometry->cells_z};
-    if (rect.width > 0) {
-        atlas_visit_within(listing.atlas, sitter->floor, rect, list_landmark, &listing);
+    if (snapshot->is_update) {
+        list_news(&listing, progress, base);
+    } else {
+        atlas_visit_within(listing.atlas, sitter->floor, geometry_rect(&scene->plan.geometry),
+                           list_landmark, &listing);
     }
-    /* One that is found on ground that was walked before changes no tile. */
-    for (size_t i = base->discovery_count;
-         has_found_any && snapshot->is_update && i < progress->discoveries.count; i++) {
-        const struct landmark *landmark =
-            table_find(&listing.atlas->by_key, progress->discoveries.items[i].key);
-        if (landmark != NULL && landmark->floor == sitter->floor &&
-            !is_within(geometry, landmark, rect)) {
-            list_landmark(&listing, landmark);
-        }
-    }
+    table_free(&listing.listed);
     return !listing.has_failed && (listing.notes != NULL || !has_found_any);
 }
 

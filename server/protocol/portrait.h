@@ -19,6 +19,7 @@ struct version {
     uint64_t run;
     uint64_t atlas_version;
     uint32_t landmark_tier;
+    uint32_t resets; /* Which forget discoveries, even where they change no map. */
 
     uint64_t revision;
     int64_t xp;

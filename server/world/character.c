@@ -49,6 +49,16 @@ bool character_is_known(const struct character *character)
            summary->set_tier != TIER_BY_XP || summary->multiplier != 1;
 }
 
+bool character_is_in_group(const struct character *character, int64_t group)
+{
+    for (size_t i = 0; i < character->group_count; i++) {
+        if (character->groups[i] == group) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint32_t character_tier(const struct character *character, const struct tier_rules *tiers)
 {
     const struct character_summary *summary = &character->summary;

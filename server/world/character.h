@@ -94,6 +94,7 @@ void character_destroy(struct character *character);
 void character_clear(struct character *character);
 
 bool character_is_known(const struct character *character);
+bool character_is_in_group(const struct character *character, int64_t group);
 uint32_t character_tier(const struct character *character, const struct tier_rules *tiers);
 
 /* Borrowed until the character next changes. NULL if there is none. */
