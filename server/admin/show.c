@@ -92,10 +92,13 @@ static struct amounts empty_floor(const struct scene *scene, uint32_t floor)
 {
     const struct atlas *atlas = scene->plan.rules.atlas;
     const uint64_t full = geometry_full_coverage(&scene->plan.geometry);
-    return (struct amounts){.full_coverage = full,
-                            .explorable_cells = atlas && atlas->masks[floor]
-                                                    ? atlas->explorable_cells[floor]
-                                                    : full / CELL_UNEXPLORED};
+    const uint64_t explorable_cells =
+        atlas && atlas->masks[floor] ? atlas->explorable_cells[floor] : full / CELL_UNEXPLORED;
+    const bool has_no_fog = scene->plan.rules.reveal == REVEAL_ALL;
+    return (struct amounts){.coverage = has_no_fog ? full : 0,
+                            .full_coverage = full,
+                            .discovered_cells = has_no_fog ? explorable_cells : 0,
+                            .explorable_cells = explorable_cells};
 }
 
 static json_t *describe_floor(const struct showing *showing, const struct scene *scene,

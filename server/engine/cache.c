@@ -119,8 +119,9 @@ struct character *cache_get_beside(struct engine *engine, struct character *firs
                                    struct map_key key, struct waiter *waiter)
 {
     struct character *character = get(engine, id, key, true, waiter);
-    if (character == NULL) {
-        keep(engine, first);
+    /* Else with slow loads and a full cache, each of several would leave as the next came in. */
+    if (character != first) {
+        keep(engine, character ? character : first);
     }
     return character;
 }

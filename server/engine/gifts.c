@@ -1,5 +1,6 @@
 /* The orders that give ground: grants, copies, imports, and joining and leaving groups. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "engine/orders.h"
 #include "engine/runs.h"
@@ -53,14 +54,27 @@ static enum fog_status give_area(const struct duty *duty, struct map *map)
     return status;
 }
 
+/* If not, `*applied` says whether that is for want of ground or a refusal. */
+static bool can_give(const struct duty *duty, enum applied *applied)
+{
+    const struct scene *scene = duty->order->scene;
+    *applied = scene->is_active ? APPLIED_ALL : APPLIED_REFUSED;
+    if (!scene->is_active) {
+        error_set(duty->error, FOG_NOT_FOUND, "scene \"%s\" is no longer in the daemon's config",
+                  scene->plan.name);
+    }
+    return scene->is_active && area_bounds(&duty->order->area, &scene->plan.geometry).width > 0;
+}
+
 enum applied order_grant(struct duty *duty)
 {
     const struct order *order = duty->order;
-    if (area_bounds(&order->area, &order->scene->plan.geometry).width == 0) {
-        return APPLIED_ALL;
-    }
     struct map_key key;
-    const enum applied applied = reach_floors(duty, first_floor(order), last_floor(order), &key);
+    enum applied applied;
+    if (!can_give(duty, &applied)) {
+        return applied;
+    }
+    applied = reach_floors(duty, first_floor(order), last_floor(order), &key);
     if (applied != APPLIED_ALL) {
         return applied;
     }
@@ -72,8 +86,7 @@ enum applied order_grant(struct duty *duty)
     return duty_settle(duty, duty->character, status);
 }
 
-/* Which of an owner's maps are shared: those that live, and that the order names if it names any.
- */
+/* The maps that are shared: those that the order names, or else all that live. */
 static bool is_shared(const struct duty *duty, struct map_key key)
 {
     const struct order *order = duty->order;
@@ -110,7 +123,8 @@ static enum applied share(struct duty *duty, struct character *to, const struct 
 enum applied order_copy(struct duty *duty)
 {
     enum applied applied;
-    const struct character *from = duty_get(duty, duty->order->other, NO_MAP, &applied);
+    const struct character *from =
+        can_give(duty, &applied) ? duty_get(duty, duty->order->other, NO_MAP, &applied) : NULL;
     if (from == NULL) {
         return applied;
     }
@@ -126,7 +140,11 @@ enum applied order_import(struct duty *duty)
 {
     const struct order *order = duty->order;
     struct map_key key;
-    const enum applied applied = reach_floors(duty, order->floor, order->floor, &key);
+    enum applied applied;
+    if (!can_give(duty, &applied)) {
+        return applied;
+    }
+    applied = reach_floors(duty, order->floor, order->floor, &key);
     if (applied != APPLIED_ALL) {
         return applied;
     }
@@ -147,10 +165,11 @@ enum applied order_import(struct duty *duty)
     return duty_settle(duty, duty->character, status);
 }
 
+/* Where the group is or belongs. They are kept rising, as the store gives them back. */
 static size_t place_of_group(const struct character *character, int64_t group)
 {
     size_t at = 0;
-    while (at < character->group_count && character->groups[at] != group) {
+    while (at < character->group_count && character->groups[at] < group) {
         at++;
     }
     return at;
@@ -160,7 +179,7 @@ enum applied order_join(struct duty *duty)
 {
     struct character *character = duty->character;
     const int64_t id = duty->order->other;
-    if (place_of_group(character, id) < character->group_count) {
+    if (character_is_in_group(character, id)) {
         return APPLIED_ALL;
     }
     if (character->group_count == LIMIT_GROUPS) {
@@ -174,7 +193,10 @@ enum applied order_join(struct duty *duty)
     if (group == NULL || (applied = share(duty, group, character)) != APPLIED_ALL) {
         return applied;
     }
-    character->groups[character->group_count++] = id;
+    const size_t at = place_of_group(character, id);
+    memmove(character->groups + at + 1, character->groups + at,
+            (character->group_count++ - at) * sizeof id);
+    character->groups[at] = id;
     character->upkeep.has_unsaved_groups = true;
     return duty_settle(duty, character, FOG_OK);
 }
@@ -182,8 +204,7 @@ enum applied order_join(struct duty *duty)
 enum applied order_part(struct duty *duty)
 {
     struct character *character = duty->character;
-    const size_t at = place_of_group(character, duty->order->other);
-    if (at == character->group_count) {
+    if (!character_is_in_group(character, duty->order->other)) {
         return APPLIED_ALL;
     }
     if (duty->order->keeps_ground) {
@@ -194,7 +215,9 @@ enum applied order_part(struct duty *duty)
             return applied;
         }
     }
-    character->groups[at] = character->groups[--character->group_count];
+    const size_t at = place_of_group(character, duty->order->other);
+    memmove(character->groups + at, character->groups + at + 1,
+            (--character->group_count - at) * sizeof *character->groups);
     character->upkeep.has_unsaved_groups = true;
     return duty_settle(duty, character, FOG_OK);
 }

@@ -41,13 +41,15 @@ static bool pay(struct slice *slice, struct character *character, const struct s
 {
     struct engine *engine = slice->engine;
     struct scene *scene = scenes_get(&engine->world.scenes, step->place.scene);
+    /* Where there is no fog, replay draws nothing, so only a payment tells it of a first visit. */
+    const bool is_first_visit = character_find_progress(character, scene->id) == NULL;
     struct scene_progress *progress = character_enter_scene(character, scene->id);
     if (progress == NULL) {
         engine_fail_for_memory(engine);
         return false;
     }
-    struct earnings earnings = {&engine->world, character, scene, &step->place,
-                                &engine->purse, false,     false};
+    struct earnings earnings = {&engine->world, character,      scene, &step->place,
+                                &engine->purse, is_first_visit, false};
     const size_t discovered_before = progress->discoveries.count;
     if (coverage_gained > 0) {
         earnings_pay_ground(&earnings);
@@ -115,7 +117,8 @@ int64_t stride_take(struct slice *slice, const struct party *party, const struct
         gained = draw(slice, character, &step, &stroke);
         share(slice, party, &step, &stroke, work);
     }
-    const bool may_earn = gained > 0 || (sees && scene->plan.rules.atlas != NULL);
+    const bool may_earn =
+        gained > 0 || (sees && (scene->plan.rules.atlas != NULL || step.radius == 0));
     if (may_earn && (pay(slice, character, &step, &stroke, gained) || gained > 0)) {
         cache_note_change(engine, character);
     }

@@ -96,7 +96,8 @@ static size_t read_ids(struct query *query, int64_t *ids, size_t limit)
 static void read_groups(struct database *database, struct character *character)
 {
     struct query query = database_query(
-        database, "SELECT group_id FROM membership WHERE character = ? AND group_id > 0 LIMIT ?");
+        database, "SELECT group_id FROM membership WHERE character = ? AND group_id > 0"
+                  " ORDER BY group_id LIMIT ?");
     query_bind(&query, character->summary.id);
     character->group_count = read_ids(&query, character->groups, LIMIT_GROUPS);
 }

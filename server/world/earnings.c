@@ -176,13 +176,24 @@ static void measure_goal(const struct outing *outing, struct countdown *countdow
     }
 }
 
+/* The region's own, or else the one that was taken longest ago. */
+static struct countdown *countdown_for(struct notes *notes, const struct landmark *region)
+{
+    for (size_t i = 0; i < COUNT_OF(notes->regions); i++) {
+        if (notes->regions[i].goal == region->key) {
+            return &notes->regions[i];
+        }
+    }
+    return &notes->regions[notes->next_to_replace++ % COUNT_OF(notes->regions)];
+}
+
 static void measure_region(void *context, const struct landmark *region)
 {
     const struct outing *outing = context;
-    struct countdown *countdown =
-        &outing->notes->regions[region->key / 2 % COUNT_OF(outing->notes->regions)];
+    struct countdown *countdown = countdown_for(outing->notes, region);
     if (region->tier > outing->tier) {
-        countdown->goal = 0;
+        /* Its ground goes uncounted meanwhile. */
+        *countdown = (struct countdown){.goal = region->key};
         return;
     }
     measure_goal(outing, countdown,

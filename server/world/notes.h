@@ -20,7 +20,8 @@ struct notes {
     uint64_t atlas_version;
     size_t bytes;
     struct countdown floor;
-    struct countdown regions[4];
+    struct countdown regions[8];
+    uint32_t next_to_replace;
     ARRAY(uint64_t) milestones; /* The keys of those reached. */
     uint64_t found[];           /* A bit for each of the atlas's landmarks. */
 };
