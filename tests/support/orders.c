@@ -143,7 +143,13 @@ void send_erase(struct peer *peer, int64_t character)
 
 void send_expect_refusal(struct peer *peer, enum fog_status status, const char *part_of_message)
 {
-    const Fog__Refusal *refusal = PEER_EXPECT(peer, REFUSAL)->refusal;
+    const Fog__ServerMessage *message;
+    while ((message = peer_read(peer)) && message->body_case == FOG__SERVER_MESSAGE__BODY_ACK) {
+        ck_assert_msg(peer->ack.number + 1 < peer->next_number,
+                      "the command was accepted, where \"%s\" was due", part_of_message);
+    }
+    ck_assert(message != NULL && message->body_case == FOG__SERVER_MESSAGE__BODY_REFUSAL);
+    const Fog__Refusal *refusal = message->refusal;
     ck_assert_uint_eq(refusal->first_number, peer->next_number - 1);
     peer_check_error(refusal->error, status, part_of_message);
     peer_await_acks(peer);
