@@ -71,7 +71,8 @@ static bool pay(struct slice *slice, struct character *character, const struct s
     return earnings.has_changed;
 }
 
-static void count_sample(struct slice *slice, const struct sample *sample)
+/* Returns whether it is outside the scene. */
+static bool count_sample(struct slice *slice, const struct sample *sample)
 {
     struct cell cell;
     const bool is_outside =
@@ -79,6 +80,7 @@ static void count_sample(struct slice *slice, const struct sample *sample)
     slice->stream->summary.tally.outside += is_outside;
     slice->engine->counts->outside += is_outside;
     slice->engine->counts->samples++;
+    return is_outside;
 }
 
 /* Then its trail may lie in a closed instance that had the same number. */
@@ -105,12 +107,15 @@ int64_t stride_take(struct slice *slice, const struct party *party, const struct
     const uint64_t awards_before = engine->counters.award;
     const bool sees = step.radius != 0;
     step.radius = scene->plan.rules.reveal == REVEAL_ALL ? 0 : step.radius;
+    /* Journalled as revealing nothing, so that the scene's bounds can still be put right. */
+    if (count_sample(slice, sample) && stroke_bounds(&stroke, &scene->plan.geometry).width == 0) {
+        step.radius = 0;
+    }
 
     checkpoint_note_change(engine, character, slice->record.number);
     engine->work += work;
     record_write_step(&slice->record, &step);
     trail_advance(&character->summary.trail, &step);
-    count_sample(slice, sample);
 
     uint64_t gained = 0;
     if (step.radius != 0) {
