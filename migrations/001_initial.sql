@@ -13,13 +13,14 @@ CREATE TABLE realm (
 CREATE TABLE scene (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
-    first_name TEXT NOT NULL, -- What award ids derive from.
+    first_name TEXT NOT NULL UNIQUE, -- What award ids derive from.
     min_x REAL NOT NULL,
     min_z REAL NOT NULL,
     width REAL NOT NULL,
     depth REAL NOT NULL,
     cell_size REAL NOT NULL,
-    floors INTEGER NOT NULL
+    floors INTEGER NOT NULL,
+    is_active INTEGER NOT NULL -- It was in the last config that was accepted.
 ) STRICT;
 
 CREATE TABLE stream (

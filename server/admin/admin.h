@@ -11,6 +11,7 @@
 /* What only the daemon knows, or can do. */
 struct admin_host {
     struct config *config;
+    const char *config_path; /* NULL for the defaults. */
     const struct folder *folder;
 
     /* Reads the config that the daemon was started with again, on any one thread. */

@@ -25,7 +25,7 @@ static enum fog_status read_and_store(struct request *request, struct database *
     reload->is_loaded = status == FOG_OK;
     if (status == FOG_OK) {
         status = catalogue_write(writer, reload->config.scenes.items, reload->config.scenes.count,
-                                 false, &request->error);
+                                 false, host->config_path, &request->error);
         reload->store_has_failed = status != FOG_OK && status != FOG_CONFLICT;
     }
     return status;

@@ -160,6 +160,7 @@ static enum fog_status start(struct daemon *daemon, struct fog_error *error)
     context->log.to_journal = systemd_takes_the_log();
     context->host = (struct admin_host){
         .config = &context->config,
+        .config_path = daemon->options->config,
         .folder = &context->folder,
         .load_config = load_config,
         .config_changed = follow_config,

@@ -113,7 +113,7 @@ static enum fog_status recover(struct service *service, struct fog_error *error)
         schema_open(&databases[WRITER], folder->database, service->engine->now.wall_ms, error) !=
             FOG_OK ||
         catalogue_write(&databases[WRITER], config->scenes.items, config->scenes.count, true,
-                        error) != FOG_OK ||
+                        service->context->host.config_path, error) != FOG_OK ||
         catalogue_name_realm(&databases[WRITER], config->server.realm, error) != FOG_OK ||
         recovery_run(&databases[WRITER], service->engine, error) != FOG_OK ||
         database_open(&databases[LOADER], folder->database, DATABASE_READ, error) != FOG_OK ||

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "engine/record.h"
+#include "store/mismatch.h"
 
 #define SELECT_SCENES                                                                              \
     "SELECT id, name, min_x, min_z, width, depth, cell_size, floors, first_name FROM scene "
@@ -42,6 +43,25 @@ void catalogue_read(struct database *database, struct scenes *scenes)
     }
 }
 
+bool catalogue_find(struct database *database, const char *name, struct scene *scene)
+{
+    struct query query = database_query(database, SELECT_SCENES "WHERE name = ?");
+    query_bind_text(&query, name);
+    const bool is_found = query_next(&query);
+    if (is_found) {
+        *scene = read_scene(&query);
+    }
+    query_finish(&query);
+    return is_found;
+}
+
+static bool leaves_a_mark(const struct entry *entry)
+{
+    return entry->kind == ENTRY_STEP
+               ? entry->step.radius != 0
+               : entry->kind == ENTRY_PAYMENT || entry->kind == ENTRY_DISCOVERY;
+}
+
 static bool is_in_journal(struct database *database, uint32_t scene)
 {
     bool found = false;
@@ -49,57 +69,36 @@ static bool is_in_journal(struct database *database, uint32_t scene)
     while (!found && query_next(&query)) {
         struct record_reader reader = {.rest = query_bytes(&query)};
         for (const struct entry *entry; !found && (entry = record_read(&reader)) != NULL;) {
-            found = entry->step.place.scene == scene;
+            found = entry->step.place.scene == scene && leaves_a_mark(entry);
         }
     }
     query_finish(&query);
     return found;
 }
 
-static bool has_been_walked(struct database *database, uint32_t scene)
+bool catalogue_is_walked(struct database *database, uint32_t scene)
 {
-    struct query query = database_query(database, "SELECT 1 FROM map WHERE scene = ? LIMIT 1");
+    struct query query =
+        database_query(database, "SELECT 1 FROM progress WHERE scene = ?1"
+                                 " AND (xp != 0 OR paid_area + kept_area + instance_coverage > 0)"
+                                 " UNION ALL SELECT 1 FROM map WHERE scene = ?1"
+                                 " AND walked_coverage + given_coverage > 0"
+                                 " UNION ALL SELECT 1 FROM discovery WHERE scene = ?1");
     query_bind(&query, scene);
-    const bool has_maps = query_next(&query);
+    const bool is_saved = query_next(&query);
     query_finish(&query);
-    return has_maps || is_in_journal(database, scene);
+    return is_saved || is_in_journal(database, scene);
 }
 
-/* Whether the stored row needs writing. */
-static bool check_stored(struct database *database, const struct scene_plan *plan, bool may_reshape)
-{
-    struct query query = database_query(database, SELECT_SCENES "WHERE name = ?");
-    query_bind_text(&query, plan->name);
-    if (!query_next(&query)) {
-        return true;
-    }
-    const struct scene stored = read_scene(&query);
-    const struct geometry *was = &stored.plan.geometry;
-    query_finish(&query);
-    if (geometry_equal(was, &plan->geometry)) {
-        return plan->rules.floor_count > stored.plan.rules.floor_count;
-    }
-    const bool is_walked = has_been_walked(database, stored.id);
-    if (is_walked || !may_reshape) {
-        database_fail(database, FOG_CONFLICT,
-                      "scene \"%s\" is stored with min_x = %.9g, min_z = %.9g, width = %.9g, depth "
-                      "= %.9g and cell_size = %.9g, and the config differs; %s",
-                      plan->name, was->min_x, was->min_z, was->width, was->depth, was->cell_size,
-                      is_walked ? "its maps depend on those, so put them back, or give the new "
-                                  "scene another name"
-                                : "restart the daemon to change them");
-    }
-    return true;
-}
-
-static void write_scene(struct database *database, const struct scene_plan *plan)
+static void write_scene(struct database *writer, const struct scene_plan *plan,
+                        const char *first_name)
 {
     struct query save = database_query(
-        database,
-        "INSERT INTO scene VALUES (NULL, ?1, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (name)"
-        " DO UPDATE SET min_x = ?2, min_z = ?3, width = ?4, depth = ?5, cell_size = ?6,"
-        " floors = ?7");
+        writer, "INSERT INTO scene VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, true)"
+                " ON CONFLICT (name) DO UPDATE SET min_x = ?3, min_z = ?4, width = ?5, depth = ?6,"
+                " cell_size = ?7, floors = max(floors, ?8), is_active = true");
     query_bind_text(&save, plan->name);
+    query_bind_text(&save, first_name);
     query_bind_real(&save, plan->geometry.min_x);
     query_bind_real(&save, plan->geometry.min_z);
     query_bind_real(&save, plan->geometry.width);
@@ -109,15 +108,86 @@ static void write_scene(struct database *database, const struct scene_plan *plan
     query_run(&save);
 }
 
-enum fog_status catalogue_write(struct database *writer, const struct scene_plan *plans,
-                                size_t count, bool may_reshape, struct fog_error *error)
+void catalogue_store(struct database *writer, const struct scene_plan *plan)
 {
-    database_begin(writer);
-    for (size_t i = 0; i < count; i++) {
-        if (check_stored(writer, &plans[i], may_reshape)) {
-            write_scene(writer, &plans[i]);
+    write_scene(writer, plan, "");
+}
+
+/* One config, set against what is stored. */
+struct change {
+    struct database *writer;
+    bool may_reshape;
+    const char *config_path;
+    struct scenes scenes; /* Those of the config are made active as they are met. */
+    size_t stored_count;
+};
+
+static void take_plan(struct change *change, const struct scene_plan *plan)
+{
+    struct scene *scene = scenes_find(&change->scenes, plan->name, NULL);
+    if (scene == NULL && (scene = scenes_add(&change->scenes, plan)) == NULL) {
+        database_fail(change->writer, FOG_NO_MEMORY, "out of memory");
+        return;
+    }
+    scene->is_active = true;
+    if (!geometry_equal(&scene->plan.geometry, &plan->geometry)) {
+        const bool is_walked = catalogue_is_walked(change->writer, scene->id);
+        if (is_walked || !change->may_reshape) {
+            mismatch_of_geometry(change->writer, &scene->plan, plan, is_walked,
+                                 change->config_path);
         }
     }
+    write_scene(change->writer, plan, scene->first_name);
+}
+
+/* The new scene that a vanished one most likely became, or NULL if none is new. */
+static const struct scene *find_heir(const struct change *change, const struct scene *vanished)
+{
+    const struct scene *heir = NULL;
+    int best = -1;
+    for (size_t i = change->stored_count; i < change->scenes.by_id.count; i++) {
+        const struct scene *scene = change->scenes.by_id.items[i];
+        const int likeness = 2 * text_resembles(scene->plan.name, vanished->plan.name) +
+                             geometry_equal(&scene->plan.geometry, &vanished->plan.geometry);
+        if (likeness > best) {
+            best = likeness;
+            heir = scene;
+        }
+    }
+    return heir;
+}
+
+static void retire(const struct change *change, const struct scene *scene)
+{
+    struct query update = database_query(
+        change->writer, "UPDATE scene SET is_active = false WHERE id = ? AND is_active");
+    query_bind(&update, scene->id);
+    query_run(&update);
+    const bool was_active = sqlite3_changes(change->writer->connection) > 0;
+    const struct scene *heir = was_active ? find_heir(change, scene) : NULL;
+    if (heir != NULL && catalogue_is_walked(change->writer, scene->id)) {
+        mismatch_of_name(change->writer, scene->plan.name, heir->plan.name, change->config_path);
+    }
+}
+
+enum fog_status catalogue_write(struct database *writer, const struct scene_plan *plans,
+                                size_t count, bool may_reshape, const char *config_path,
+                                struct fog_error *error)
+{
+    struct change change = {
+        .writer = writer, .may_reshape = may_reshape, .config_path = config_path};
+    database_begin(writer);
+    catalogue_read(writer, &change.scenes);
+    change.stored_count = change.scenes.by_id.count;
+    for (size_t i = 0; i < count; i++) {
+        take_plan(&change, &plans[i]);
+    }
+    for (size_t i = 0; i < change.stored_count; i++) {
+        if (!change.scenes.by_id.items[i]->is_active) {
+            retire(&change, change.scenes.by_id.items[i]);
+        }
+    }
+    scenes_free(&change.scenes);
     return database_end(writer, error);
 }
 

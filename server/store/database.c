@@ -88,11 +88,20 @@ static void run(struct database *database, const char *sql)
 
 void database_begin(struct database *database)
 {
-    run(database, database->is_writer ? "BEGIN IMMEDIATE" : "BEGIN");
+    if (!database->is_held) {
+        run(database, database->is_writer ? "BEGIN IMMEDIATE" : "BEGIN");
+    }
 }
 
 enum fog_status database_end(struct database *database, struct fog_error *error)
 {
+    if (database->is_held) {
+        const enum fog_status status = take_failure(database, error);
+        if (sqlite3_get_autocommit(database->connection)) {
+            database_fail(database, FOG_IO, "the transaction was rolled back");
+        }
+        return status;
+    }
     /* Some failures, a full disk among them, roll back by themselves. */
     if (!sqlite3_get_autocommit(database->connection)) {
         run(database, "COMMIT");
@@ -101,6 +110,21 @@ enum fog_status database_end(struct database *database, struct fog_error *error)
         sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
     }
     return take_failure(database, error);
+}
+
+void database_hold(struct database *database)
+{
+    database_begin(database);
+    database->is_held = true;
+}
+
+enum fog_status database_release(struct database *database, bool keeps, struct fog_error *error)
+{
+    database->is_held = false;
+    if (!keeps) {
+        run(database, "ROLLBACK");
+    }
+    return database_end(database, error);
 }
 
 void database_execute(struct database *database, const char *sql)

@@ -17,6 +17,7 @@ struct database {
     struct table statements; /* By the address of their text. */
     struct fog_error failure;
     bool is_writer;
+    bool is_held;
 };
 
 /* A statement being bound or read. Values are bound, and columns read, from left to right. */
@@ -41,6 +42,14 @@ void database_begin(struct database *database);
 
 /* Commits or, after a failure, rolls back and reports it. Either way the failure is cleared. */
 FOG_MUST_USE enum fog_status database_end(struct database *database, struct fog_error *error);
+
+/*
+ * Makes one transaction of all that follows, up to database_release. Meanwhile database_end only
+ * reports, so after any failure that may have left work half done, do not keep it.
+ */
+void database_hold(struct database *database);
+FOG_MUST_USE enum fog_status database_release(struct database *database, bool keeps,
+                                              struct fog_error *error);
 
 /* Runs any number of statements that take no values. */
 void database_execute(struct database *database, const char *sql);

@@ -138,20 +138,11 @@ static int64_t read_maps(struct database *database, const struct load *load)
 {
     int64_t wanted_id = 0;
     struct query query =
-        database_query(database, "SELECT id, scene, floor, run, epoch, revision, sample_time_ms,"
-                                 " walked_coverage, given_coverage FROM map WHERE owner = ?");
+        database_query(database, "SELECT id, " ROW_MAP_COLUMNS " FROM map WHERE owner = ?");
     query_bind(&query, load->id);
     while (query_next(&query)) {
         const int64_t id = query_integer(&query);
-        struct map_summary map;
-        map.key.scene = query_small(&query);
-        map.key.floor = query_small(&query);
-        map.key.run = query_unsigned(&query);
-        map.epoch = query_unsigned(&query);
-        map.revision = query_unsigned(&query);
-        map.sample_time_ms = query_integer(&query);
-        map.coverage[PLANE_WALKED] = query_unsigned(&query);
-        map.coverage[PLANE_GIVEN] = query_unsigned(&query);
+        const struct map_summary map = row_read_map(&query);
         if (!ARRAY_PUSH(&load->character->maps, (struct map){.summary = map})) {
             fail_for_memory(database);
         } else if (load->geometry != NULL && map_key_equal(map.key, load->key)) {
@@ -191,8 +182,8 @@ static void read_blocks(struct database *database, struct load *load, int64_t ma
     }
 }
 
-static struct grid *read_plane(struct database *database, struct load *load, int64_t map_id,
-                               enum plane plane, uint64_t coverage)
+struct grid *store_read_plane(struct database *database, struct load *load, int64_t map_id,
+                              enum plane plane, uint64_t coverage)
 {
     struct grid *grid = grid_create(load->geometry);
     const size_t damage_before = load->damage.count;
@@ -232,7 +223,7 @@ void store_load(struct database *database, struct load *load)
     struct map *map = map_id ? character_find_map(character, load->key) : NULL;
     for (enum plane plane = 0; map != NULL && plane < PLANE_COUNT; plane++) {
         map->planes[plane] =
-            read_plane(database, load, map_id, plane, map->summary.coverage[plane]);
+            store_read_plane(database, load, map_id, plane, map->summary.coverage[plane]);
     }
     if (database_end(database, &load->error) != FOG_OK && map != NULL) {
         map_unload(map);

@@ -1,9 +1,8 @@
 #include "store/realm.h"
 
-#include <string.h>
-
 #include "engine/runs.h"
 #include "engine/wipes.h"
+#include "store/rows.h"
 
 static void save_first(struct database *writer, const struct first *first)
 {
@@ -91,18 +90,8 @@ static void read_wipe(struct query *query, struct engine *engine, const struct s
     struct reset reset = {.scene = scene->id, .floor = query_small(query)};
     reset.takes_back_xp = query_integer(query) != 0;
     reset.time_ms = query_integer(query);
-    reset.area.kind = query_small(query);
-    reset.area.x = (float)query_real(query);
-    reset.area.z = (float)query_real(query);
-    reset.area.radius = (float)query_real(query);
-    reset.area.width = (float)query_real(query);
-    reset.area.depth = (float)query_real(query);
-    const struct bytes bytes = query_bytes(query);
     float points[2 * LIMIT_POLYGON_POINTS];
-    if (bytes.size > 0 && bytes.size <= sizeof points) {
-        reset.area.points = memcpy(points, bytes.data, bytes.size);
-        reset.area.point_count = bytes.size / (2 * sizeof(float));
-    }
+    reset.area = row_read_area(query, points);
     if (reset.floor >= LIMIT_FLOORS ||
         area_check(&reset.area, &scene->plan.geometry, NULL) != FOG_OK) {
         database_fail(query->database, FOG_DAMAGED, "a reset that is under way makes no sense");
@@ -131,9 +120,9 @@ void realm_read(struct database *database, struct engine *engine)
     }
     query_finish(&runs);
 
-    struct query wipes =
-        database_query(database, "SELECT scene, record, floor, takes_back_xp, time_ms, shape, x, "
-                                 "z, radius, width, depth, points FROM reset ORDER BY record");
+    struct query wipes = database_query(
+        database, "SELECT scene, record, floor, takes_back_xp, time_ms, " ROW_AREA_COLUMNS
+                  " FROM reset ORDER BY record");
     while (query_next(&wipes) && (scene = read_scene(&wipes, engine)) != NULL) {
         read_wipe(&wipes, engine, scene);
     }

@@ -109,7 +109,11 @@ static enum fog_status prepare_draft(const struct folder *folder, const struct s
     if (schema_open(&draft, folder->restore_draft, entry->time_ms, error) != FOG_OK) {
         return error->status;
     }
-    enum fog_status status = catalogue_write(&draft, plans, plan_count, true, error);
+    enum fog_status status =
+        plans != NULL ? catalogue_write(&draft, plans, plan_count, true, NULL, error) : FOG_OK;
+    if (status == FOG_CONFLICT) {
+        error_prefix(error, "restore it with fogd stopped, since ");
+    }
     if (status == FOG_OK) {
         database_begin(&draft);
         if (open_replaced(folder, &replaced)) {

@@ -1,5 +1,6 @@
 #include "store/rows.h"
 
+#include <string.h>
 #include <zlib.h>
 
 int64_t row_checksum(int64_t key, struct bytes bytes)
@@ -30,4 +31,35 @@ struct place row_read_place(struct query *query)
     place.y = (float)query_real(query);
     place.z = (float)query_real(query);
     return place;
+}
+
+struct map_summary row_read_map(struct query *query)
+{
+    struct map_summary map;
+    map.key.scene = query_small(query);
+    map.key.floor = query_small(query);
+    map.key.run = query_unsigned(query);
+    map.epoch = query_unsigned(query);
+    map.revision = query_unsigned(query);
+    map.sample_time_ms = query_integer(query);
+    map.coverage[PLANE_WALKED] = query_unsigned(query);
+    map.coverage[PLANE_GIVEN] = query_unsigned(query);
+    return map;
+}
+
+struct area row_read_area(struct query *query, float points[2 * LIMIT_POLYGON_POINTS])
+{
+    struct area area = {0};
+    area.kind = query_small(query);
+    area.x = (float)query_real(query);
+    area.z = (float)query_real(query);
+    area.radius = (float)query_real(query);
+    area.width = (float)query_real(query);
+    area.depth = (float)query_real(query);
+    const struct bytes bytes = query_bytes(query);
+    if (bytes.size > 0 && bytes.size <= sizeof(float[2 * LIMIT_POLYGON_POINTS])) {
+        area.points = memcpy(points, bytes.data, bytes.size);
+        area.point_count = bytes.size / (2 * sizeof(float));
+    }
+    return area;
 }

@@ -4,7 +4,7 @@
 
 #include "rules/trail.h"
 #include "store/database.h"
-#include "wire/snapshot.h"
+#include "world/map.h"
 
 enum {
     BLOCK_NUMBER_BITS = 24,
@@ -22,5 +22,13 @@ int64_t row_checksum(int64_t key, struct bytes bytes);
 /* The columns scene, floor, instance, time_ms, x, y, z. */
 void row_bind_place(struct query *query, const struct place *place);
 struct place row_read_place(struct query *query);
+
+#define ROW_MAP_COLUMNS                                                                            \
+    "scene, floor, run, epoch, revision, sample_time_ms, walked_coverage, given_coverage"
+struct map_summary row_read_map(struct query *query);
+
+/* The area borrows `points`. */
+#define ROW_AREA_COLUMNS "shape, x, z, radius, width, depth, points"
+struct area row_read_area(struct query *query, float points[2 * LIMIT_POLYGON_POINTS]);
 
 #endif

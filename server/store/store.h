@@ -10,6 +10,10 @@ void store_commit(struct database *writer, struct commit *commit);
 
 void store_load(struct database *database, struct load *load);
 
+/* A part of store_load: it takes the geometry from the load, and notes damage there. */
+struct grid *store_read_plane(struct database *database, struct load *load, int64_t map_id,
+                              enum plane plane, uint64_t coverage);
+
 void store_read_roll(struct database *database, struct roll *roll);
 
 /* A group's members after that id, rising. `*count` is the limit, and then how many there are. */

@@ -1,10 +1,22 @@
 #include "world/scenes.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "rules/atlas.h"
+
+/* After a rename, a name can be used again. No name has a tab, so the award ids still differ. */
+static void choose_first_name(const struct scenes *scenes, struct scene *scene)
+{
+    text_copy(scene->first_name, sizeof scene->first_name, scene->plan.name);
+    for (size_t i = 0; i + 1 < scene->id; i++) {
+        if (strcmp(scenes->by_id.items[i]->first_name, scene->plan.name) == 0) {
+            snprintf(scene->first_name, sizeof scene->first_name, "\t%" PRIu32, scene->id);
+        }
+    }
+}
 
 struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
 {
@@ -17,7 +29,7 @@ struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
     scenes->by_id.items[scenes->by_id.count++] = scene;
     *scene = (struct scene){.id = (uint32_t)scenes->by_id.count, .plan = *plan};
     scene->plan.rules.atlas = NULL;
-    text_copy(scene->first_name, sizeof scene->first_name, plan->name);
+    choose_first_name(scenes, scene);
     return scene;
 }
 

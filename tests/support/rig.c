@@ -101,7 +101,8 @@ enum fog_status rig_try_start(struct rig *rig, struct fog_error *error)
     }
     /* The crashes here are the process's, which no sync would change. */
     database_execute(&rig->writer, "PRAGMA synchronous = OFF");
-    if (catalogue_write(&rig->writer, rig->plans, COUNT_OF(rig->plans), true, error) != FOG_OK ||
+    if (catalogue_write(&rig->writer, rig->plans, COUNT_OF(rig->plans), true, NULL, error) !=
+            FOG_OK ||
         recovery_run(&rig->writer, engine, error) != FOG_OK) {
         return error->status;
     }
