@@ -1,10 +1,15 @@
 import { FogError } from "./errors.js";
+import type { Sweeps } from "./options.js";
 import type { Offer } from "./outbox.js";
-import { countBatch, encodeBatch, type Report } from "./reports.js";
-import type { Thinning } from "./thinning.js";
+import { Queue } from "./queue.js";
+import { countBatch, encodeBatch, fileBytesOf, shareBatch, type Report } from "./reports.js";
+import { Thinning } from "./thinning.js";
 
 /** Bounds what the socket holds, since neither Node nor a browser does. */
 const IN_FLIGHT_REPORTS = 1 << 17;
+const QUEUED_FILE_BYTES = 256 << 20;
+/** A file takes about as long to send as a sample for each of these. */
+const FILE_BYTES_PER_COST = 512;
 
 /**
  * The reports that no ack has covered. Each takes its number when it is first sent and keeps it.
@@ -12,36 +17,35 @@ const IN_FLIGHT_REPORTS = 1 << 17;
  */
 export class Backlog {
   thinned = 0;
-  #reports: Report[] = [];
-  // Indices into #reports, in rising order.
-  #head = 0;
-  #sentEnd = 0; // Sent on this connection.
-  #numberedEnd = 0; // Sent on any.
+  readonly #unnumbered = new Queue();
+  readonly #thinning?: Thinning;
+  readonly #numbered: Report[] = [];
+  /** How many of #numbered have been sent on this connection. */
+  #sent = 0;
   #headNumber = 1n;
-  /** Thinning last fell short, so trying at every report would only burn time. */
-  #isBarren = false;
+  #fileBytes = 0;
 
-  constructor(private readonly thinning?: Thinning) {}
+  constructor(sweeps?: Sweeps) {
+    this.#thinning = sweeps && new Thinning(this.#unnumbered, sweeps);
+  }
 
   get count(): number {
-    return this.#reports.length - this.#head;
+    return this.#numbered.length + this.#unnumbered.count;
   }
 
-  get oldest(): Report | undefined {
-    return this.#reports[this.#head];
+  /** Infinity if it is empty. */
+  get oldestOrdinal(): number {
+    return this.#numbered[0]?.ordinal ?? this.#unnumbered.firstOrdinal;
   }
 
-  /** Thins a full queue to a little below the limit, if it can. */
   makeRoom(limit: number): void {
-    if (this.count >= limit && this.thinning !== undefined && !this.#isBarren) {
-      const wanted = this.count - limit + Math.ceil(limit / 64);
-      const dropped = this.thinning.run(this.#reports, this.#numberedEnd, wanted);
-      this.thinned += dropped;
-      this.#isBarren = dropped < wanted;
-    }
+    this.thinned += this.#thinning?.makeRoom(this.count, limit) ?? 0;
   }
 
   push(report: Report, limit: number): void {
+    if (this.#fileBytes + fileBytesOf(report) > QUEUED_FILE_BYTES) {
+      throw new FogError("over_limit", "256 MiB of files await the daemon; wait for `flush`");
+    }
     this.makeRoom(limit);
     if (this.count >= limit) {
       throw new FogError(
@@ -49,65 +53,83 @@ export class Backlog {
         `${this.count} reports await the daemon and none can be thinned; wait, or raise queueReports`,
       );
     }
-    this.#reports.push(report);
+    this.#fileBytes += fileBytesOf(report);
+    this.#unnumbered.push(report);
+    this.#thinning?.pushed();
   }
 
   /** Half the limit stays unsent, so that a link that dies silently leaves something to thin. */
-  offer(limit: number, batchReports: number): Offer | undefined {
-    const start = this.#sentEnd;
-    const window = Math.min(Math.ceil(limit / 2), IN_FLIGHT_REPORTS);
-    const end = Math.min(this.#reports.length, this.#head + window, start + batchReports);
+  offer(limit: number, batchReports: number, fileBytes: number): Offer | undefined {
+    const start = this.#sent;
+    const end = Math.min(Math.ceil(limit / 2), IN_FLIGHT_REPORTS, start + batchReports, this.count);
     if (start >= end) {
       return undefined;
     }
-    const count = countBatch(this.#reports, start, end);
+    const isResent = start < this.#numbered.length;
+    const batch = isResent ? this.#peekNumbered(start, end) : this.#peekUnnumbered(end - start);
     return {
-      cost: count + 1,
+      cost:
+        batch.length +
+        1 +
+        Math.floor(Math.min(fileBytesOf(batch[0]!), fileBytes) / FILE_BYTES_PER_COST),
       take: () => {
-        this.#sentEnd = start + count;
-        this.#numberedEnd = Math.max(this.#numberedEnd, this.#sentEnd);
-        const firstNumber = this.#headNumber + BigInt(start - this.#head);
-        return encodeBatch(this.#reports.slice(start, start + count), firstNumber);
+        for (const report of isResent ? [] : batch) {
+          this.#numbered.push(report);
+          this.#unnumbered.remove(this.#unnumbered.first);
+        }
+        this.#sent = start + batch.length;
+        return encodeBatch(batch, this.#headNumber + BigInt(start), fileBytes);
       },
     };
   }
 
   find(firstNumber: bigint, count: number): Report[] {
-    const start = this.#head + Number(firstNumber - this.#headNumber);
-    const clamp = (at: number) => Math.max(this.#head, Math.min(at, this.#numberedEnd));
-    return this.#reports.slice(clamp(start), clamp(start + count));
+    const start = Number(firstNumber - this.#headNumber);
+    return this.#numbered.slice(Math.max(0, start), Math.max(0, start + count));
   }
 
   /** A number past the last one sent was reached by an earlier process, and numbering goes on from it. */
   acknowledge(number: bigint): void {
     if (number >= this.#headNumber) {
-      const covered = Number(number - this.#headNumber) + 1;
-      this.#release(Math.min(covered, this.#numberedEnd - this.#head));
+      this.#release(Number(number - this.#headNumber) + 1);
       this.#headNumber = number + 1n;
     }
   }
 
   rewind(): void {
-    this.#sentEnd = this.#head;
+    this.#sent = 0;
   }
 
   /** For a fresh stream. Gives up the reports that may have applied already, and counts them. */
   restart(): number {
-    const lost = this.#numberedEnd - this.#head;
+    const lost = this.#numbered.length;
     this.#release(lost);
     this.#headNumber = 1n;
     return lost;
   }
 
-  #release(count: number): void {
-    this.#head += count;
-    this.#sentEnd = Math.max(this.#sentEnd, this.#head);
-    this.#isBarren = false;
-    if (this.#head >= this.#reports.length / 4) {
-      this.#reports = this.#reports.slice(this.#head);
-      this.#sentEnd -= this.#head;
-      this.#numberedEnd -= this.#head;
-      this.#head = 0;
+  #peekNumbered(start: number, end: number): Report[] {
+    const count = countBatch(this.#numbered, start, Math.min(end, this.#numbered.length));
+    return this.#numbered.slice(start, start + count);
+  }
+
+  #peekUnnumbered(most: number): Report[] {
+    const queue = this.#unnumbered;
+    const batch = [queue.read(queue.first)];
+    for (let slot = queue.next(queue.first); batch.length < most; slot = queue.next(slot)) {
+      const report = queue.read(slot);
+      if (!shareBatch(batch[0]!, report)) {
+        break;
+      }
+      batch.push(report);
     }
+    return batch;
+  }
+
+  #release(count: number): void {
+    for (const report of this.#numbered.splice(0, count)) {
+      this.#fileBytes -= fileBytesOf(report);
+    }
+    this.#sent = Math.max(0, this.#sent - count);
   }
 }

@@ -2,6 +2,7 @@ import { bytesToHex } from "@noble/curves/abstract/utils";
 import { platform } from "#platform";
 import { Allowance } from "./allowance.js";
 import { Calls } from "./calls.js";
+import { Commands } from "./commands.js";
 import { Connection } from "./connection.js";
 import { Credentials } from "./credentials.js";
 import { FogError } from "./errors.js";
@@ -9,13 +10,12 @@ import type { Keys } from "./generated/fog_pb.js";
 import { TrustedKeys, type EndorsedKey } from "./keys.js";
 import { Follower, type Award, type LedgerOptions } from "./ledger.js";
 import type { ClientOptions } from "./options.js";
-import { checkPlace, checkSample } from "./reports.js";
-import type { Action, Place, Report, Sample } from "./reports.js";
+import { checkSample, toCommand, type Action, type Report, type Sample } from "./reports.js";
 import type { Endpoint, Incoming } from "./session.js";
 import { Stream, type Correction, type Refused, type StreamCounts } from "./stream.js";
 import { Subscriptions, type MapName, type Subscription } from "./subscriptions.js";
-import { checkCharacter, checkCount, checkFloat, type Id } from "./values.js";
-import { abortable, Deferred, Emitter, type WaitOptions } from "./waiting.js";
+import { checkName } from "./values.js";
+import { abortable, Deferred, type WaitOptions } from "./waiting.js";
 
 export interface ClientEvents {
   connected: ClientInfo;
@@ -47,7 +47,7 @@ export interface CloseOptions {
 }
 
 /** A source's or a player's connection to fogd. It starts connecting at once, and keeps at it. */
-export class FogClient extends Emitter<ClientEvents> {
+export class FogClient extends Commands<ClientEvents> {
   readonly #endpoint: Endpoint;
   readonly #connection: Connection;
   readonly #stream: Stream;
@@ -55,6 +55,7 @@ export class FogClient extends Emitter<ClientEvents> {
   readonly #calls: Calls;
   readonly #followers = new Set<Follower>();
   readonly #isPinned: boolean;
+  readonly #by?: string;
   #nextWelcome = new Deferred<void>();
   #daemon: Pick<ClientInfo, "serverVersion" | "connections" | "keys"> = {
     connections: 0,
@@ -68,6 +69,7 @@ export class FogClient extends Emitter<ClientEvents> {
     const credentials = new Credentials(options.token);
     const trust = { keys: new TrustedKeys(keys), realm };
     this.#isPinned = keys.length > 0;
+    this.#by = options.by === undefined ? undefined : checkName("by", options.by);
     const dial = platform.dialer(String(url), options.ca);
     this.#endpoint = { url, dial, credentials, trust, allowance: new Allowance(performance.now()) };
     this.#stream = new Stream(options, credentials, {
@@ -103,35 +105,6 @@ export class FogClient extends Emitter<ClientEvents> {
     this.#push(checkSample(sample));
   }
 
-  /** The character has left this game server. */
-  leave(id: Id): void {
-    const character = checkCharacter(id);
-    this.#command(character, { case: "leave", value: { character } });
-  }
-
-  /** Lets a player jump to this place once, within `lifeMs` (30 s by default). */
-  teleport(id: Id, to: Place, lifeMs = 0): void {
-    const character = checkCharacter(id);
-    const value = { character, to: checkPlace(to), lifeMs: checkCount("lifeMs", lifeMs) };
-    this.#command(character, { case: "teleport", value });
-  }
-
-  /** Lets a player jump this far once, in any direction, within `lifeMs` (30 s by default). */
-  blink(id: Id, metres: number, lifeMs = 0): void {
-    const character = checkCharacter(id);
-    const distance = checkFloat("distance", metres);
-    const value = { character, distance, lifeMs: checkCount("lifeMs", lifeMs) };
-    this.#command(character, { case: "blink", value });
-  }
-
-  /** Overrides a player's top speed, for `lifeMs` if that is given. `null` ends the override. */
-  setSpeed(id: Id, metresPerSecond: number | null, lifeMs = 0): void {
-    const character = checkCharacter(id);
-    const speed = metresPerSecond === null ? -1 : checkFloat("speed", metresPerSecond);
-    const value = { character, speed, lifeMs: checkCount("lifeMs", lifeMs) };
-    this.#command(character, { case: "setSpeed", value });
-  }
-
   /** Waits until everything reported so far is on disk, or has been refused or thinned. */
   async flush({ signal }: WaitOptions = {}): Promise<void> {
     this.#checkAlive();
@@ -144,11 +117,17 @@ export class FogClient extends Emitter<ClientEvents> {
     return this.#subscriptions.add(name, false);
   }
 
-  /** Fetches a character's own whole snapshot, verifies it, and gives its signed bytes for relaying. */
-  async snapshot(name: MapName, { signal }: WaitOptions = {}): Promise<Uint8Array> {
+  /** Fetches a character's own whole snapshot, or a group's, verifies it, and gives its signed bytes. */
+  async snapshot(name: MapName, options: WaitOptions = {}): Promise<Uint8Array> {
+    return (await this.snapshots(name, options))[0]!;
+  }
+
+  /** The same, followed by those of the character's groups: all that a `FogMap` needs to catch up. */
+  async snapshots(name: MapName, { signal }: WaitOptions = {}): Promise<Uint8Array[]> {
     this.#checkAlive();
     const watch = this.#subscriptions.add(name, true);
-    return abortable(watch.first.promise, signal).finally(() => watch.close());
+    const { info } = await watch.loaded({ signal }).finally(() => watch.close());
+    return [info!.group, ...info!.groups].map((group) => watch.fetched.get(group)!);
   }
 
   /** Makes one of the daemon's calls. A bigint among the arguments is sent as a string. */
@@ -175,7 +154,7 @@ export class FogClient extends Emitter<ClientEvents> {
   async close({ timeoutMs = 5000, closeStream = false }: CloseOptions = {}): Promise<void> {
     try {
       if (closeStream) {
-        this.#command(0n, { case: "closeStream", value: {} });
+        this.command({ case: "closeStream", value: {} });
       }
       if (this.info.pending > 0) {
         await this.flush({ signal: AbortSignal.timeout(timeoutMs) });
@@ -188,14 +167,14 @@ export class FogClient extends Emitter<ClientEvents> {
     }
   }
 
+  protected override command(action: Action, by?: string): void {
+    this.#push(toCommand(action, by === undefined ? this.#by : checkName("by", by)));
+  }
+
   #checkAlive(): void {
     if (this.#ending !== undefined) {
       throw this.#ending;
     }
-  }
-
-  #command(character: bigint, action: Action): void {
-    this.#push({ ordinal: 0, character, action });
   }
 
   #push(report: Report): void {

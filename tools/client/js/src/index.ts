@@ -1,7 +1,15 @@
 export { FogClient } from "./client.js";
 export type { ClientEvents, ClientInfo, CloseOptions } from "./client.js";
+export type {
+  CommandOptions,
+  ImportOptions,
+  LeaveGroupOptions,
+  ResetOptions,
+  RestoreOptions,
+} from "./commands.js";
 export { FogError } from "./errors.js";
 export type { ErrorCode } from "./errors.js";
+export type { Ground, Owner } from "./ground.js";
 export type { EndorsedKey, PublicKey } from "./keys.js";
 export type { Award, LedgerOptions } from "./ledger.js";
 export { FogMap } from "./map.js";
@@ -11,5 +19,5 @@ export type { Rect } from "./plane.js";
 export type { Place, Sample } from "./reports.js";
 export type { Correction, Refused, StreamCounts } from "./stream.js";
 export type { MapName, Subscription, SubscriptionEvents } from "./subscriptions.js";
-export type { Id } from "./values.js";
+export type { Bytes, Id } from "./values.js";
 export type { WaitOptions } from "./waiting.js";

@@ -13,8 +13,6 @@ export interface Layer {
   landmarks: Map<string, wire.Landmark>;
 }
 
-/** The group that a character's own snapshots name. */
-const OWN = 0n;
 const GEOMETRY = ["minX", "minZ", "cellSize", "cellsX", "cellsZ"] as const;
 
 function fits(a: wire.Geometry, b: wire.Geometry | undefined): boolean {
@@ -37,8 +35,15 @@ export class Layers {
   shown = new Plane(0, 0);
   readonly #byGroup = new Map<bigint, Layer>();
 
+  /** A character's own snapshots name group 0. */
+  constructor(readonly ownGroup: bigint) {}
+
   get own(): Layer | undefined {
-    return this.#byGroup.get(OWN);
+    return this.#byGroup.get(this.ownGroup);
+  }
+
+  get isComplete(): boolean {
+    return this.own?.snapshot.groups.every((group) => this.#byGroup.has(group)) ?? false;
   }
 
   /** The character's own entries prevail, since only they say what it has found. */
@@ -81,7 +86,7 @@ export class Layers {
           `the map held (epoch ${held.epoch}, revision ${held.revision})`,
       );
     }
-    if (snapshot.group !== OWN && !fits(geometry, this.own?.geometry)) {
+    if (snapshot.group !== this.ownGroup && !fits(geometry, this.own?.geometry)) {
       throw new FogError("gap", "the group's grid is not the character's; fetch both afresh");
     }
     const continues = held?.epoch === snapshot.epoch && held.revision >= snapshot.baseRevision;
@@ -98,7 +103,10 @@ export class Layers {
     const { snapshot, geometry } = this.own!;
     const before = this.#byGroup.size;
     for (const [group, layer] of this.#byGroup) {
-      if (group !== OWN && !(snapshot.groups.includes(group) && fits(geometry, layer.geometry))) {
+      if (
+        group !== this.ownGroup &&
+        !(snapshot.groups.includes(group) && fits(geometry, layer.geometry))
+      ) {
         this.#byGroup.delete(group);
       }
     }

@@ -4,7 +4,14 @@ import { TrustedKeys, type EndorsedKey, type PublicKey } from "./keys.js";
 import { Layers, type Layer } from "./layers.js";
 import { UNEXPLORED, unite, type Rect } from "./plane.js";
 import { openSnapshot } from "./snapshot.js";
-import { checkCharacter, checkCount, checkInstance, checkName, type Id } from "./values.js";
+import {
+  checkCharacter,
+  checkCount,
+  checkGroup,
+  checkInstance,
+  checkName,
+  type Id,
+} from "./values.js";
 
 /** Whatever is left out, the first snapshot decides. */
 export interface MapOptions {
@@ -12,6 +19,8 @@ export interface MapOptions {
   keys: readonly PublicKey[];
   realm?: string;
   character?: Id;
+  /** In place of a character, for that group's map alone. No snapshot decides this. */
+  group?: Id;
   scene?: string;
   /** 0 if only the scene is named. */
   floor?: number;
@@ -21,7 +30,10 @@ export interface MapOptions {
 
 export interface MapInfo {
   realm: string;
+  /** 0 for a group's map alone. */
   character: bigint;
+  /** 0 for a character's map. */
+  group: bigint;
   scene: string;
   floor: number;
   instance: bigint;
@@ -69,14 +81,15 @@ export interface Trust {
   realm?: string;
 }
 
-const IDENTITY = ["realm", "character", "scene", "floor", "instance"] as const;
+const IDENTITY = ["realm", "character", "group", "scene", "floor", "instance"] as const;
 const f32 = Math.fround;
 
 function describe({ snapshot, geometry, walked }: Layer, coverage: number): MapInfo {
-  const { realm, character, scene, floor, instance, groups, xp, tier, epoch, revision } = snapshot;
+  const { realm, character, group, scene, floor, instance } = snapshot;
+  const { groups, xp, tier, epoch, revision } = snapshot;
   const { minX, minZ, width, depth, cellSize, cellsX, cellsZ } = geometry;
   return Object.freeze({
-    ...{ realm, character, scene, floor, instance, groups, xp, tier, epoch, revision },
+    ...{ realm, character, group, scene, floor, instance, groups, xp, tier, epoch, revision },
     ...{ minX, minZ, width, depth, cellSize, cellsX, cellsZ },
     timeMs: Number(snapshot.timeMs),
     sampleTimeMs: Number(snapshot.sampleTimeMs),
@@ -88,27 +101,32 @@ function describe({ snapshot, geometry, walked }: Layer, coverage: number): MapI
 }
 
 /**
- * One character's fog on one floor of a scene: a byte a cell, 255 never seen and 0 fully explored.
+ * One character's or group's fog on one floor of a scene: a byte a cell, 255 never seen and 0 fully explored.
  * Only a verified snapshot changes it. Make one yourself for snapshots that a game server relays.
  */
 export class FogMap {
   readonly #wanted: Partial<MapInfo>;
   readonly #trust: Trust;
-  readonly #layers = new Layers();
+  readonly #layers: Layers;
   #info?: MapInfo;
   #dirty?: Rect;
 
   constructor(options: MapOptions);
   /** @internal */
   constructor(options: MapOptions, trust: Trust);
-  constructor({ keys, realm, character, scene, floor, instance }: MapOptions, trust?: Trust) {
+  constructor(
+    { keys, realm, character, group, scene, floor, instance }: MapOptions,
+    trust?: Trust,
+  ) {
     if (trust === undefined && !keys?.length) {
       throw new FogError("invalid", "a map needs keys; `fogctl status` prints the realm's");
     }
     this.#trust = trust ?? { keys: new TrustedKeys(keys), realm };
+    this.#layers = new Layers(group === undefined ? 0n : checkGroup(group));
     floor ??= scene === undefined ? undefined : 0;
     this.#wanted = {
       character: character === undefined ? undefined : checkCharacter(character),
+      group: this.#layers.ownGroup,
       scene: scene === undefined ? undefined : checkName("scene", scene),
       floor: floor === undefined ? undefined : checkCount("floor", floor),
       instance: instance === undefined ? undefined : checkInstance(instance),
@@ -118,6 +136,11 @@ export class FogMap {
   /** Undefined until the first snapshot. */
   get info(): Readonly<MapInfo> | undefined {
     return this.#info;
+  }
+
+  /** It holds its own snapshot, and one of each group that that lists. */
+  get isComplete(): boolean {
+    return this.#layers.isComplete;
   }
 
   /** Those on discovered ground. */
@@ -143,19 +166,19 @@ export class FogMap {
    * Applies a signed snapshot, or throws and changes nothing: `bad_signature`, `forbidden` for some
    * other map, `stale`, `invalid`, or `gap` when a whole snapshot is needed first.
    */
-  apply(bytes: Uint8Array | ArrayBuffer): { isUpdate: boolean } {
+  apply(bytes: Uint8Array | ArrayBuffer): { isUpdate: boolean; group: bigint } {
     const opened = openSnapshot(
       bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes),
       this.#trust.keys,
     );
     this.#checkIdentity(opened.snapshot);
     const changed = this.#layers.apply(opened);
-    const { isUpdate } = opened.snapshot;
+    const { isUpdate, group } = opened.snapshot;
     if (changed !== undefined) {
       this.#dirty = isUpdate ? unite(this.#dirty, changed) : changed;
     }
     this.#info = describe(this.#layers.own!, this.#layers.shown.coverage);
-    return { isUpdate };
+    return { isUpdate, group };
   }
 
   /** The cell that holds a position, found in float32 as the daemon does. */
@@ -206,14 +229,14 @@ export class FogMap {
 
   #checkIdentity(snapshot: Snapshot): void {
     const wanted = { ...(this.info ?? { ...this.#wanted, realm: this.#trust.realm }) };
-    if (snapshot.group !== 0n) {
+    if (snapshot.group !== 0n && wanted.group === 0n) {
       if (!wanted.groups?.includes(snapshot.group)) {
         throw new FogError(
           "forbidden",
           `the character is not known to be in group ${snapshot.group}`,
         );
       }
-      wanted.character = undefined;
+      wanted.character = wanted.group = undefined;
     }
     if (snapshot.instance === 0n && this.info === undefined) {
       wanted.instance = undefined; // The scene's instances share one map.

@@ -19,6 +19,8 @@ export interface ClientOptions {
   token?: string | TokenProvider;
   /** Needed for reporting. Give each game server its own name; a player's can be anything. */
   stream?: string;
+  /** The person whom the audit names for this client's commands. */
+  by?: string;
   /** The realm's public keys. With none, the client trusts those that the daemon names. */
   keys?: readonly PublicKey[];
   /** The realm to insist on. By default, the first that it meets. */

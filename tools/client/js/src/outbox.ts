@@ -12,6 +12,10 @@ export interface Offer {
 export type Sender = () => Offer | undefined;
 
 const CONFIRM_EVERY = 500;
+/** How much of a backlog is encoded before the game has another turn. */
+const SLICE_COST = 2048;
+/** The most that one sample costs. Whatever a turn reports is sent when it ends, on top of a slice. */
+const WAKE_COST = 2;
 
 /** Writes to one link. Senders take turns, so that a player's limit starves none of them. */
 export class Outbox {
@@ -19,6 +23,7 @@ export class Outbox {
   readonly #timer = new Timer();
   #pingedAt = 0;
   #turn = 0;
+  #budget = SLICE_COST;
   #isDue = false;
   #isClosed = false;
 
@@ -34,11 +39,13 @@ export class Outbox {
 
   /** Sends once the caller has returned, so that the reports of one frame share a message. */
   wake(): void {
+    this.#budget += WAKE_COST;
     if (!this.#isDue) {
       this.#isDue = true;
       queueMicrotask(() => {
         this.#isDue = false;
-        this.#pump();
+        this.#pump(this.#budget);
+        this.#budget = SLICE_COST;
       });
     }
   }
@@ -70,8 +77,12 @@ export class Outbox {
     }
   }
 
-  #pump(): void {
+  #pump(budget: number): void {
     for (let idle = 0; idle < this.senders.length && !this.#isClosed; idle++) {
+      if (budget <= 0) {
+        this.#timer.start(0, () => this.wake());
+        return;
+      }
       const offer = this.senders[this.#turn]!();
       if (offer !== undefined) {
         const waitMs = this.#allowance?.waitMs(offer.cost, performance.now()) ?? 0;
@@ -80,6 +91,7 @@ export class Outbox {
           return;
         }
         this.#send(offer);
+        budget -= offer.cost;
         idle = -1;
       }
       this.#turn = (this.#turn + 1) % this.senders.length;

@@ -43,7 +43,9 @@ export interface QueuedSample extends ExactPlace {
 export interface QueuedCommand {
   ordinal: number;
   action: Action;
-  character: bigint;
+  /** Unless it is for a group, an instance or everyone, or its file says whom. */
+  character?: bigint;
+  by?: string;
 }
 
 export type Report = QueuedSample | QueuedCommand;
@@ -75,23 +77,45 @@ export function checkSample(sample: Sample): QueuedSample {
   };
 }
 
-/** How many reports from `start` can share a message: one command, or samples of one instance. */
+export function toCommand(action: Action, by?: string): QueuedCommand {
+  const { character } = action.value as { character?: bigint };
+  return { ordinal: 0, action, character: character || undefined, by };
+}
+
+/** The size of the file or snapshot that it carries, if any. */
+export function fileBytesOf({ action }: Report): number {
+  if (action?.case === "importFow") {
+    return action.value.file!.length;
+  }
+  return action?.case === "restore" ? action.value.snapshot!.length : 0;
+}
+
+/** A message holds one command, or samples of one instance. */
+export function shareBatch(a: Report, b: Report): boolean {
+  return !a.action && !b.action && a.scene === b.scene && a.instance === b.instance;
+}
+
 export function countBatch(reports: readonly Report[], start: number, end: number): number {
-  const first = reports[start]!;
   let at = start + 1;
-  for (; !first.action && at < end; at++) {
-    const next = reports[at]!;
-    if (next.action || next.scene !== first.scene || next.instance !== first.instance) {
-      break;
-    }
+  while (at < end && shareBatch(reports[start]!, reports[at]!)) {
+    at++;
   }
   return at - start;
 }
 
-export function encodeBatch(batch: readonly Report[], firstNumber: bigint): Outgoing {
+/**
+ * A file past `fileBytes` was queued before the client knew that it was a player. It is left out,
+ * so that the daemon refuses the command and does not hang up on the frame, time after time.
+ */
+export function encodeBatch(
+  batch: readonly Report[],
+  firstNumber: bigint,
+  fileBytes: number,
+): Outgoing {
   const first = batch[0]!;
   if (first.action) {
-    return { case: "command", value: { number: firstNumber, action: first.action } };
+    const action = fileBytesOf(first) > fileBytes ? undefined : first.action;
+    return { case: "command", value: { number: firstNumber, action, by: first.by } };
   }
   const samples = batch as readonly QueuedSample[];
   const column = (field: "x" | "y" | "z" | "radius" | "flags") => samples.map((s) => s[field]);

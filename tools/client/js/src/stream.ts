@@ -4,8 +4,7 @@ import { FogError, fromWire } from "./errors.js";
 import type { Ack, Refusal, Welcome } from "./generated/fog_pb.js";
 import { DEFAULT_SWEEPS, type ClientOptions } from "./options.js";
 import type { Offer } from "./outbox.js";
-import type { ExactPlace, Report } from "./reports.js";
-import { Thinning } from "./thinning.js";
+import { fileBytesOf, type Action, type ExactPlace, type Report } from "./reports.js";
 import { checkCount, checkName } from "./values.js";
 import { abortable, Deferred } from "./waiting.js";
 
@@ -31,6 +30,8 @@ export interface Refused {
   character?: bigint;
   /** Likewise, if it is a sample. */
   timeMs?: number;
+  /** The method that queued it, if it is a command. */
+  command?: Action["case"];
 }
 
 /** Where the daemon has a player that went too far. */
@@ -41,9 +42,12 @@ interface StreamEvents {
   corrected: (correction: Correction) => void;
 }
 
-/** A sample takes up to 33 bytes. A player's batch fits 16 KiB, and its queue fits one burst. */
-const SOURCE = { queueReports: 1_000_000, batchReports: 4096 };
-const PLAYER = { queueReports: 3000, batchReports: 400 };
+/**
+ * A sample takes up to 33 bytes. A player's batch fits 16 KiB, and its queue fits one burst.
+ * A file leaves room in its frame for the rest of its command.
+ */
+const SOURCE = { queueReports: 1_000_000, batchReports: 4096, fileBytes: (1 << 20) - 256 };
+const PLAYER = { queueReports: 3000, batchReports: 400, fileBytes: (16 << 10) - 256 };
 
 /** Carries a client's reports across its connections. */
 export class Stream {
@@ -65,7 +69,7 @@ export class Stream {
       this.#queueReports = checkCount("queueReports", queueReports, 1);
     }
     this.#backlog = new Backlog(
-      thinning === false ? undefined : new Thinning({ ...DEFAULT_SWEEPS, ...thinning }),
+      thinning === false ? undefined : { ...DEFAULT_SWEEPS, ...thinning },
     );
   }
 
@@ -81,13 +85,19 @@ export class Stream {
     if (this.#name === "") {
       throw new FogError("invalid", "this client only reads; give it a `stream` name to report");
     }
+    if (fileBytesOf(report) > this.#role.fileBytes) {
+      throw new FogError(
+        "over_limit",
+        `a file of ${fileBytesOf(report)} bytes is past the ${this.#role.fileBytes} that fit a frame`,
+      );
+    }
     report.ordinal = this.#counts.reported + 1;
     this.#backlog.push(report, this.#limit);
     this.#counts.reported++;
   }
 
   offer(): Offer | undefined {
-    return this.#backlog.offer(this.#limit, this.#role.batchReports);
+    return this.#backlog.offer(this.#limit, this.#role.batchReports, this.#role.fileBytes);
   }
 
   async flush(signal?: AbortSignal): Promise<void> {
@@ -118,7 +128,8 @@ export class Stream {
     const reports = this.#backlog.find(firstNumber, count);
     const first = reports[0];
     const timeMs = first?.action ? undefined : first?.timeMs;
-    this.events.refused({ error: fromWire(error), count, character: first?.character, timeMs });
+    const about = { character: first?.character, timeMs, command: first?.action?.case };
+    this.events.refused({ error: fromWire(error), count, ...about });
     // Samples made before the game heard of the last correction would only drag it back again.
     if (position !== undefined && (reports.at(-1)?.ordinal ?? Infinity) > this.#correctedAt) {
       this.#correctedAt = this.#counts.reported;
@@ -149,7 +160,7 @@ export class Stream {
   }
 
   #settleFlushes(): void {
-    const oldest = this.#backlog.oldest?.ordinal ?? Infinity;
+    const oldest = this.#backlog.oldestOrdinal;
     this.#flushes.forEach((ordinal, flushed) => ordinal < oldest && flushed.resolve());
   }
 }

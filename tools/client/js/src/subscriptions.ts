@@ -2,19 +2,20 @@ import { REQUEST_COST } from "./allowance.js";
 import { FogError, fromThrown, fromWire, isTransient } from "./errors.js";
 import { join } from "./frames.js";
 import type { SnapshotPiece } from "./generated/fog_pb.js";
+import { checkOwner, type Owner } from "./ground.js";
 import { FogMap, type Trust } from "./map.js";
 import type { Offer } from "./outbox.js";
 import { SNAPSHOT_BYTES } from "./snapshot.js";
-import { checkCharacter, checkInstance, checkName, type Id } from "./values.js";
+import { checkInstance, checkName, type Id } from "./values.js";
 import { abortable, backoffMs, Deferred, Emitter, Timer, type WaitOptions } from "./waiting.js";
 
-export interface MapName {
-  character: Id;
+/** A character's map is shown with its groups'. A group's alone is not for players. */
+export type MapName = Owner & {
   scene: string;
   floor?: number;
   /** Counts only in a scene whose maps last as long as their instance. */
   instance?: Id;
-}
+};
 
 export interface SubscriptionEvents {
   /** The map has taken these signed bytes, which you may relay to a `FogMap` elsewhere. */
@@ -27,7 +28,7 @@ export interface SubscriptionEvents {
 
 export interface Subscription extends Pick<Emitter<SubscriptionEvents>, "on"> {
   readonly map: FogMap;
-  /** Waits for the first snapshot. Rejects if that is refused, or if the subscription ends first. */
+  /** Waits for the map and its groups' maps. Rejects if one is refused, or if the subscription ends first. */
   loaded(options?: WaitOptions): Promise<FogMap>;
   close(): void;
 }
@@ -39,35 +40,39 @@ class Watch extends Emitter<SubscriptionEvents> implements Subscription {
   readonly map: FogMap;
   readonly request: {
     character: bigint;
+    group: bigint;
     scene: string;
     floor: number;
     instance: bigint;
     once: boolean;
   };
-  readonly first = new Deferred<Uint8Array>();
+  /** The snapshots that a `once` has brought, by group. */
+  readonly fetched = new Map<bigint, Uint8Array>();
+  readonly first = new Deferred<void>();
   readonly retry = new Timer();
   /** On the present connection; 0 while the daemon has not been asked. */
   id = 0;
   #failures = 0;
 
   constructor(
-    { character, scene, floor = 0, instance = 0n }: MapName,
+    name: MapName,
     once: boolean,
     private readonly all: Subscriptions,
   ) {
     super();
+    const { character, group, scene, floor = 0, instance = 0n } = name;
     this.request = {
-      character: checkCharacter(character),
+      ...checkOwner(name),
       scene: checkName("scene", scene),
       floor,
       instance: checkInstance(instance),
       once,
     };
-    this.map = new FogMap({ keys: [], character, scene, floor, instance }, all.trust);
+    this.map = new FogMap({ keys: [], character, group, scene, floor, instance }, all.trust);
   }
 
   async loaded({ signal }: WaitOptions = {}): Promise<FogMap> {
-    if (this.map.info === undefined) {
+    if (!this.map.isComplete) {
       await abortable(this.first.promise, signal);
     }
     return this.map;
@@ -80,11 +85,16 @@ class Watch extends Emitter<SubscriptionEvents> implements Subscription {
 
   take(bytes: Uint8Array): void {
     try {
-      const { isUpdate } = this.map.apply(bytes);
+      const { isUpdate, group } = this.map.apply(bytes);
       this.emit("snapshot", { bytes, isUpdate });
       // A whole snapshot proves little: a group's may be refused after it, time after time.
       this.#failures = isUpdate ? 0 : this.#failures;
-      this.first.resolve(bytes);
+      if (this.request.once) {
+        this.fetched.set(group, bytes);
+      }
+      if (this.map.isComplete) {
+        this.first.resolve();
+      }
     } catch (thrown) {
       const error = fromThrown(thrown, "no_memory", "the snapshot cannot be applied");
       if (error.code !== "gap") {

@@ -1,16 +1,26 @@
-// Makes room in a full queue by dropping samples from the middle of each character's run.
+// Makes room in a filling queue by dropping samples from the middle of each character's run.
 import { SampleFlag } from "./generated/fog_pb.js";
 import type { Sweeps } from "./options.js";
-import type { QueuedSample, Report } from "./reports.js";
+import { NO_SLOT, type Queue, type Slot } from "./queue.js";
+import type { QueuedCommand, QueuedSample } from "./reports.js";
 
-/** Holds several samples of each of 10,000 characters, and keeps one pause short. */
-const STRETCH_REPORTS = 1 << 16;
+/**
+ * Thinning starts an eighth short of the limit, and each report then pays for a look at this many
+ * others. So a whole pass that finds nothing uses only half of the room that is left.
+ */
+const STEPS = 16;
+/** What a report pays when it would otherwise be refused. */
+const URGENT_STEPS = 4096;
 
-/** A character's last two samples. The later may go, once the next shows it to be in mid-run. */
+/**
+ * A character's last two samples. The later may go, once the next shows it to be in mid-run.
+ * Holding the samples themselves would give the garbage collector thousands to copy at a time.
+ */
 interface Track {
-  kept?: QueuedSample;
-  candidate: QueuedSample;
-  candidateAt: number;
+  keptAt: Slot;
+  keptOrdinal: number;
+  candidateAt: Slot;
+  candidateOrdinal: number;
 }
 
 export function wouldJoin(sweeps: Sweeps, a: QueuedSample, b: QueuedSample): boolean {
@@ -20,80 +30,112 @@ export function wouldJoin(sweeps: Sweeps, a: QueuedSample, b: QueuedSample): boo
   return isSoon && step <= sweeps.maxStep && step * 1000 <= sweeps.maxSpeed * gapMs;
 }
 
+/** Passes over the queue again and again, a few reports at a time. */
 export class Thinning {
-  /** The ordinal at which the last round stopped, so that every part of the queue takes its turn. */
-  #resumeAt = 0;
+  #tracks = new Map<bigint, Track>();
+  /** The report that this pass saw last. Only those before it are ever dropped. */
+  #seenAt = NO_SLOT;
+  #seenOrdinal = 0;
+  #pass = { seen: 0, dropped: 0, mayBreakSweeps: false };
+  /** Since the queue last gained or dropped a report. */
+  #idleSteps = 0;
 
-  constructor(private readonly sweeps: Sweeps) {}
+  constructor(
+    private readonly queue: Queue,
+    private readonly sweeps: Sweeps,
+  ) {}
 
-  /** Tries to drop `wanted` of the reports from `start` on. Returns how many went. */
-  run(reports: Report[], start: number, wanted: number): number {
+  pushed(): void {
+    this.#idleSteps = 0;
+  }
+
+  /** Does one report's share of the work, while `count` await the daemon. Returns how many went. */
+  makeRoom(count: number, limit: number): number {
+    const wanted = count + 1 - (limit - Math.floor(limit / 8));
+    const excess = count + 1 - limit;
     let dropped = 0;
-    let mayBreakSweeps = false;
-    while (dropped < wanted) {
-      const now = this.#round(reports, start, wanted - dropped, mayBreakSweeps);
-      dropped += now;
-      // Repeating a round that finds so little would take quadratic time.
-      if (now <= (reports.length - start) / 256) {
-        if (mayBreakSweeps) {
-          break;
-        }
-        mayBreakSweeps = true;
+    for (let steps = 0; dropped < wanted && !this.#isBarren; steps++) {
+      if (steps >= (dropped < excess ? URGENT_STEPS * excess : STEPS)) {
+        break;
       }
+      dropped += Number(this.#step());
     }
     return dropped;
   }
 
-  #round(reports: Report[], start: number, wanted: number, mayBreakSweeps: boolean): number {
-    const unsent = reports.length - start;
-    let at = reports.findIndex((report) => report.ordinal >= this.#resumeAt);
-    let dropped = 0;
-    for (let seen = 0; seen < unsent && dropped < wanted;) {
-      at = at < start || at >= reports.length ? start : at;
-      const count = Math.min(reports.length - at, STRETCH_REPORTS);
-      const gone = this.#thinStretch(reports, at, count, mayBreakSweeps);
-      at += count - gone;
-      dropped += gone;
-      seen += count;
-    }
-    this.#resumeAt = reports[at]?.ordinal ?? 0;
-    return dropped;
+  /** Enough steps for a whole pass of each kind have found nothing. */
+  get #isBarren(): boolean {
+    return this.#idleSteps >= 4 * this.queue.count;
   }
 
-  #thinStretch(reports: Report[], start: number, count: number, mayBreakSweeps: boolean): number {
-    const tracks = new Map<bigint, Track>();
-    const isDropped = new Uint8Array(count);
-    for (let i = 0; i < count; i++) {
-      const next = reports[start + i]!;
-      if (next.action) {
-        tracks.delete(next.character);
-        continue;
-      }
-      const track = tracks.get(next.character);
-      const goes = track !== undefined && this.#canDrop(track, next, mayBreakSweeps);
-      if (goes) {
-        isDropped[track.candidateAt] = 1;
-        next.followsDropped = true;
-      }
-      // At most every other sample goes in a pass, which keeps the path's shape best.
-      const kept = goes ? undefined : track?.candidate;
-      tracks.set(next.character, { kept, candidate: next, candidateAt: i });
+  #step(): boolean {
+    const slot = this.#advance();
+    const report = this.queue.read(slot);
+    this.#seenAt = slot;
+    this.#seenOrdinal = report.ordinal;
+    this.#pass.seen++;
+    this.#idleSteps++;
+    if (report.action) {
+      this.#endRuns(report);
+      return false;
     }
-    let end = start;
-    for (let i = 0; i < count; i++) {
-      if (!isDropped[i]) {
-        reports[end++] = reports[start + i]!;
-      }
-    }
-    return reports.splice(end, start + count - end).length;
+    return this.#follow(report, slot);
   }
 
-  #canDrop({ kept, candidate }: Track, next: QueuedSample, mayBreakSweeps: boolean): boolean {
+  #advance(): Slot {
+    const { queue } = this;
+    // What has been sent since has given up its slot.
+    const next = this.#seenOrdinal < queue.firstOrdinal ? NO_SLOT : queue.next(this.#seenAt);
+    if (next !== NO_SLOT) {
+      return next;
+    }
+    const { seen, dropped, mayBreakSweeps } = this.#pass;
+    const fellBehind = this.#seenOrdinal >= queue.firstOrdinal && dropped * STEPS < seen;
+    this.#pass = { seen: 0, dropped: 0, mayBreakSweeps: fellBehind && !mayBreakSweeps };
+    this.#tracks = new Map();
+    return queue.first;
+  }
+
+  /** A command must find the characters that it concerns where they were. */
+  #endRuns({ action, character }: QueuedCommand): void {
+    if (character !== undefined) {
+      this.#tracks.delete(character);
+    } else if (action.case === "reset") {
+      this.#tracks.clear();
+    }
+    if (action.case === "copy") {
+      this.#tracks.delete(action.value.fromCharacter!);
+    }
+  }
+
+  #follow(next: QueuedSample, slot: Slot): boolean {
+    let track = this.#tracks.get(next.character);
+    if (track === undefined) {
+      track = { keptAt: NO_SLOT, keptOrdinal: 0, candidateAt: NO_SLOT, candidateOrdinal: 0 };
+      this.#tracks.set(next.character, track);
+    }
+    const goes = track.keptOrdinal >= this.queue.firstOrdinal && this.#canDrop(track, next);
+    if (goes) {
+      this.queue.remove(track.candidateAt);
+      this.queue.markFollowsDropped(slot);
+      this.#pass.dropped++;
+      this.#idleSteps = 0;
+    }
+    // At most every other sample goes in a pass, which keeps the path's shape best.
+    track.keptAt = track.candidateAt;
+    track.keptOrdinal = goes ? 0 : track.candidateOrdinal;
+    track.candidateAt = slot;
+    track.candidateOrdinal = next.ordinal;
+    return goes;
+  }
+
+  #canDrop({ keptAt, candidateAt }: Track, next: QueuedSample): boolean {
+    const kept = this.queue.read(keptAt) as QueuedSample;
+    const candidate = this.queue.read(candidateAt) as QueuedSample;
     return (
-      kept !== undefined &&
+      (this.#pass.mayBreakSweeps || wouldJoin(this.sweeps, kept, next)) &&
       this.#shareRun(kept, candidate) &&
-      this.#shareRun(candidate, next) &&
-      (mayBreakSweeps || wouldJoin(this.sweeps, kept, next))
+      this.#shareRun(candidate, next)
     );
   }
 

@@ -4,6 +4,8 @@ import { FogError } from "./errors.js";
 /** A 64-bit id. A `number` is taken only while it is exact, which is below 2⁵³. */
 export type Id = bigint | string | number;
 
+export type Bytes = Uint8Array | ArrayBuffer;
+
 const NAME_BYTES = 128;
 const utf8 = new TextEncoder();
 
@@ -32,6 +34,10 @@ export function checkCharacter(id: Id): bigint {
   return checkId("character", id, 1n, 0x7fff_ffff_ffff_ffffn);
 }
 
+export function checkGroup(id: Id): bigint {
+  return checkId("group", id, 1n, 0x7fff_ffff_ffff_ffffn);
+}
+
 export function checkInstance(id: Id = 0n): bigint {
   return checkId("instance", id, 0n, 0xffff_ffff_ffff_ffffn);
 }
@@ -43,11 +49,33 @@ export function checkFloat(what: string, value: number): number {
   return Math.fround(value);
 }
 
-export function checkCount(what: string, value: number, least = 0): number {
-  if (!Number.isInteger(value) || value < least || value > 0xffff_ffff) {
-    throw invalid(what, value, `a whole number from ${least} to 4294967295`);
+export function checkMeasure(what: string, value: number, most = Infinity): number {
+  if (checkFloat(what, value) < 0 || value > most) {
+    throw invalid(what, value, most === Infinity ? "0 or more" : `from 0 to ${most}`);
+  }
+  return Math.fround(value);
+}
+
+export function checkCount(what: string, value: number, least = 0, most = 0xffff_ffff): number {
+  if (!Number.isInteger(value) || value < least || value > most) {
+    throw invalid(what, value, `a whole number from ${least} to ${most}`);
   }
   return value;
+}
+
+export function checkFlag(what: string, value = false): boolean {
+  if (typeof value !== "boolean") {
+    throw invalid(what, value, "true or false");
+  }
+  return value;
+}
+
+/** The caller may reuse its buffer while the command waits. */
+export function copyBytes(what: string, bytes: Bytes): Uint8Array {
+  if (!(bytes instanceof Uint8Array || bytes instanceof ArrayBuffer)) {
+    throw invalid(what, bytes, "a Uint8Array or an ArrayBuffer");
+  }
+  return new Uint8Array(bytes instanceof ArrayBuffer ? bytes.slice(0) : bytes);
 }
 
 export function checkTime(timeMs: number): number {

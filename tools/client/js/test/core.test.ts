@@ -10,7 +10,8 @@ import { Backlog } from "../dist/backlog.js";
 import { encodeFrame, FrameReader, join } from "../dist/frames.js";
 import { SignedSnapshotSchema, SnapshotSchema } from "../dist/generated/fog_pb.js";
 import { DEFAULT_SWEEPS } from "../dist/options.js";
-import { checkSample, type QueuedSample, type Report } from "../dist/reports.js";
+import { Queue } from "../dist/queue.js";
+import { checkSample, toCommand, type QueuedSample, type Report } from "../dist/reports.js";
 import { Thinning, wouldJoin } from "../dist/thinning.js";
 
 /** Whole numbers below `bound`, from the Lehmer generator. */
@@ -120,6 +121,14 @@ test("frames survive being cut anywhere, and another protocol is named at once",
   assert.throws(() => [...reader.read(Buffer.from("HTTP/1.1"))], /is this fogd's address/);
 });
 
+function drain(queue: Queue): Report[] {
+  return Array.from({ length: queue.count }, () => {
+    const report = queue.read(queue.first);
+    queue.remove(queue.first);
+    return report;
+  });
+}
+
 test("thinning keeps commands, flags, the ends of runs, sent reports and sweeps", () => {
   for (let seed = 1; seed <= 20; seed++) {
     const random = seeded(seed);
@@ -128,12 +137,32 @@ test("thinning keeps commands, flags, the ends of runs, sent reports and sweeps"
       const [teleported, blind] = [random(99) === 0, random(99) === 0];
       const sample = { character, scene: "a", x: i, z: 0, timeMs: 500 * i, teleported, blind };
       return random(99) === 0
-        ? { ordinal: i, character, action: { case: "leave", value: {} } }
-        : { ...checkSample(sample), ordinal: i };
+        ? { ...toCommand({ case: "leave", value: { character } }), ordinal: i + 1 }
+        : { ...checkSample(sample), ordinal: i + 1 };
     });
-    const left = [...all];
-    assert.ok(new Thinning(DEFAULT_SWEEPS).run(left, 100, 1500) >= 1500);
-    assert.deepEqual(left.slice(0, 100), all.slice(0, 100));
+    const queue = new Queue();
+    const thinning = new Thinning(queue, DEFAULT_SWEEPS);
+    const sent: Report[] = [];
+    let dropped = 0;
+    for (const report of all) {
+      dropped += thinning.makeRoom(queue.count, 1200);
+      queue.push(report);
+      thinning.pushed();
+      // A trickle leaves meanwhile, and later reports take its slots.
+      for (let count = random(99) === 0 ? random(40) : 0; count > 0 && queue.count > 0; count--) {
+        sent.push(queue.read(queue.first));
+        queue.remove(queue.first);
+      }
+    }
+    const rest = [...sent, ...drain(queue)];
+    const left = rest.map(({ ordinal }) => all[ordinal - 1]!);
+    assert.ok(dropped > 500 && dropped + left.length === all.length);
+    assert.deepEqual(
+      left,
+      all.filter((report) => left.includes(report)),
+    );
+    const unmarked = (report: Report) => ({ ...report, followsDropped: false });
+    assert.deepEqual(rest.map(unmarked), left.map(unmarked));
 
     for (const character of [1n, 2n, 3n]) {
       const own = all.filter((report) => report.character === character);
@@ -153,12 +182,49 @@ test("thinning keeps commands, flags, the ends of runs, sent reports and sweeps"
   }
 });
 
-test("a full queue breaks sweeps before it refuses, and never drops a command", () => {
-  const backlog = new Backlog(new Thinning(DEFAULT_SWEEPS));
-  for (let i = 0; i < 1000; i++) {
-    backlog.push(checkSample({ character: 1, scene: "a", x: 100 * i, z: 0, timeMs: 9000 * i }), 10);
+test("thinning is spread over the reports, and no run crosses a copy or a reset", () => {
+  let reads = 0;
+  const queue = new (class extends Queue {
+    override read(slot: number): Report {
+      reads++;
+      return super.read(slot);
+    }
+  })();
+  const thinning = new Thinning(queue, DEFAULT_SWEEPS);
+  const commands = new Map([
+    [20_000, toCommand({ case: "copy", value: { character: 999n, fromCharacter: 1n } })],
+    [40_000, toCommand({ case: "reset", value: { everyone: true } })],
+  ]);
+  for (let i = 0, ordinal = 0; i < 100_000; i++) {
+    const tick = Math.floor(i / 100);
+    const sample = checkSample({
+      character: 1 + (i % 100),
+      scene: "a",
+      x: tick,
+      z: 0,
+      timeMs: 900 * tick,
+    });
+    for (const report of commands.has(i) ? [commands.get(i)!, sample] : [sample]) {
+      reads = 0;
+      thinning.makeRoom(queue.count, 5000);
+      assert.ok(reads <= 3 * 16 && queue.count < 5000);
+      queue.push({ ...report, ordinal: ++ordinal });
+      thinning.pushed();
+    }
   }
-  const leave: Report = { ordinal: 0, character: 2n, action: { case: "leave", value: {} } };
+  const path = drain(queue).flatMap((r) =>
+    r.action ? r.action.case : r.character === 1n ? r.x : [],
+  );
+  assert.match(path.join(" "), /^0 .*199 copy 200 .*399 reset 400 .*999$/);
+});
+
+test("a full queue breaks sweeps before it refuses, and never drops a command", () => {
+  const backlog = new Backlog(DEFAULT_SWEEPS);
+  for (let i = 0; i < 1000; i++) {
+    const sample = checkSample({ character: 1, scene: "a", x: 100 * i, z: 0, timeMs: 9000 * i });
+    backlog.push({ ...sample, ordinal: i + 1 }, 10);
+  }
+  const leave: Report = { ordinal: 1001, character: 2n, action: { case: "leave", value: {} } };
   for (let i = 0; i < 8; i++) {
     backlog.push(leave, 10);
   }

@@ -10,7 +10,13 @@ import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { FogClient, type ClientOptions, type Id } from "fogd-client";
+import {
+  FogClient,
+  type Award,
+  type ClientOptions,
+  type Id,
+  type LedgerOptions,
+} from "fogd-client";
 import { SignJWT } from "jose";
 
 export const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
@@ -35,8 +41,27 @@ width = 333
 depth = 217
 cell_size = 0.7
 award_area = 2
+[scene vale]
+width = 400
+depth = 400
+award_xp = 0
+landmarks = vale.csv
+[scene crypt]
+width = 100
+depth = 100
+maps = instance
+[tier 1]
+coordinates = yes
+notes = 10
+[tier 2]
+notes = 50
 [server]
 realm = test
+`;
+const LANDMARKS = `id,name,kind,x,z,radius,tier,xp,milestones
+mill,Moulin d'Été,mill,100,100,,,50,
+shrine,,,20,380,,2,200,
+pond,,,300,300,8,,25,100%:40
 `;
 
 export async function until(condition: () => unknown): Promise<void> {
@@ -53,6 +78,14 @@ export function walk(client: FogClient, character: Id, scene: string, count: num
   }
 }
 
+export async function readLedger(client: FogClient, options?: LedgerOptions): Promise<Award[]> {
+  const awards = [];
+  for await (const award of client.awards({ untilCaughtUp: true, ...options })) {
+    awards.push(award);
+  }
+  return awards;
+}
+
 export class Daemon {
   readonly folder = mkdtempSync(join(tmpdir(), "fog-js-"));
   readonly data = join(this.folder, "data");
@@ -67,6 +100,7 @@ export class Daemon {
 
   constructor() {
     this.write("login.jwk", JSON.stringify(this.#login.publicKey.export({ format: "jwk" })));
+    this.write("vale.csv", LANDMARKS);
     this.write("shop.secret", `${this.#secret}\n`);
   }
 
@@ -125,8 +159,8 @@ export class Daemon {
     return client;
   }
 
-  admin(): FogClient {
-    return this.client({ url: `unix:${this.data}/admin.sock`, token: "", stream: undefined });
+  admin(stream?: string): FogClient {
+    return this.client({ url: `unix:${this.data}/admin.sock`, token: "", stream });
   }
 }
 

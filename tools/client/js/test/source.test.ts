@@ -1,15 +1,7 @@
 import assert from "node:assert/strict";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Award, FogClient, FogError, LedgerOptions, Refused } from "fogd-client";
-import { collect, daemonTest, until, walk } from "./daemon.js";
-
-async function readLedger(client: FogClient, options?: LedgerOptions): Promise<Award[]> {
-  const awards = [];
-  for await (const award of client.awards({ untilCaughtUp: true, ...options })) {
-    awards.push(award);
-  }
-  return awards;
-}
+import type { Award, FogError, Refused } from "fogd-client";
+import { collect, daemonTest, readLedger, until, walk } from "./daemon.js";
 
 daemonTest("a source that outlives SIGKILL ends with the same map and ledger", async (daemon) => {
   const source = daemon.client();

@@ -1,0 +1,159 @@
+import { checkGround, checkOwner, type Ground, type Owner } from "./ground.js";
+import { checkPlace, type Action, type Place } from "./reports.js";
+import * as values from "./values.js";
+import {
+  checkCharacter,
+  checkCount,
+  checkFlag,
+  checkFloat,
+  checkGroup,
+  type Id,
+} from "./values.js";
+import { Emitter } from "./waiting.js";
+
+export interface CommandOptions {
+  /** The person whom the audit names, in place of the client's `by`. */
+  by?: string;
+}
+
+export interface ImportOptions extends CommandOptions {
+  /** Refuse the file unless it is this character's. Always name one for a file from a player. */
+  character?: Id;
+  floor?: number;
+}
+
+export interface LeaveGroupOptions extends CommandOptions {
+  /** Give the character the group's ground as it is now. */
+  keepGround?: boolean;
+}
+
+export interface ResetOptions extends CommandOptions {
+  takeBackXp?: boolean;
+}
+
+export interface RestoreOptions extends CommandOptions {
+  /** Take your word in place of a signature by one of the realm's keys. */
+  unverified?: boolean;
+  /** Add to the map: the next part of one that is too large for a frame. */
+  continues?: boolean;
+}
+
+const HIGHEST_TIER = 4;
+const HIGHEST_MULTIPLIER = 1000;
+
+/**
+ * Each command is checked and queued at once, and made exactly once, in order with the samples.
+ * If the daemon will not make it, the client's `refused` event says why.
+ */
+export abstract class Commands<Events> extends Emitter<Events> {
+  /** The character has left this game server. */
+  leave(id: Id): void {
+    this.command({ case: "leave", value: { character: checkCharacter(id) } });
+  }
+
+  /** Lets a player jump to this place once, within `lifeMs` (30 s by default). */
+  teleport(id: Id, to: Place, lifeMs = 0): void {
+    const character = checkCharacter(id);
+    const value = { character, to: checkPlace(to), lifeMs: checkCount("lifeMs", lifeMs) };
+    this.command({ case: "teleport", value });
+  }
+
+  /** Lets a player jump this far once, in any direction, within `lifeMs` (30 s by default). */
+  blink(id: Id, metres: number, lifeMs = 0): void {
+    const character = checkCharacter(id);
+    const distance = checkFloat("distance", metres);
+    const value = { character, distance, lifeMs: checkCount("lifeMs", lifeMs) };
+    this.command({ case: "blink", value });
+  }
+
+  /** Overrides a player's top speed, for `lifeMs` if that is given. `null` ends the override. */
+  setSpeed(id: Id, metresPerSecond: number | null, lifeMs = 0): void {
+    const character = checkCharacter(id);
+    const speed = metresPerSecond === null ? -1 : checkFloat("speed", metresPerSecond);
+    const value = { character, speed, lifeMs: checkCount("lifeMs", lifeMs) };
+    this.command({ case: "setSpeed", value });
+  }
+
+  /** Gives ground, which shows and pays nothing. */
+  grant(to: Owner, ground: Ground, { by }: CommandOptions = {}): void {
+    this.command({ case: "grant", value: { ...checkOwner(to), ground: checkGround(ground) } }, by);
+  }
+
+  /** Gives one character what another has walked or been given there. */
+  copy({ from, to }: { from: Id; to: Id }, ground: Ground, { by }: CommandOptions = {}): void {
+    const pair = { character: checkCharacter(to), fromCharacter: checkCharacter(from) };
+    this.command({ case: "copy", value: { ...pair, ground: checkGround(ground) } }, by);
+  }
+
+  /** Gives the ground in a FishMMO .fow file to the character that it names. */
+  importFow(file: values.Bytes, options: ImportOptions = {}): void {
+    const value = {
+      file: values.copyBytes("file", file),
+      character: "character" in options ? checkCharacter(options.character!) : 0n,
+      floor: checkCount("floor", options.floor ?? 0),
+    };
+    this.command({ case: "importFow", value }, options.by);
+  }
+
+  /** The character's ground goes onto the group's maps, now and as it walks, and it is shown them. */
+  joinGroup(id: Id, group: Id, { by }: CommandOptions = {}): void {
+    const value = { character: checkCharacter(id), group: checkGroup(group) };
+    this.command({ case: "joinGroup", value }, by);
+  }
+
+  leaveGroup(id: Id, group: Id, { keepGround, by }: LeaveGroupOptions = {}): void {
+    const member = { character: checkCharacter(id), group: checkGroup(group) };
+    const value = { ...member, keepGround: checkFlag("keepGround", keepGround) };
+    this.command({ case: "leaveGroup", value }, by);
+  }
+
+  /** Fixes a tier from 0 to 4, whatever the XP. `null` leaves it to XP again. */
+  setTier(id: Id, tier: number | null, { by }: CommandOptions = {}): void {
+    const character = checkCharacter(id);
+    tier = tier === null ? -1 : checkCount("tier", tier, 0, HIGHEST_TIER);
+    this.command({ case: "setTier", value: { character, tier } }, by);
+  }
+
+  /** Scales every later award, by 0 to 1,000. */
+  setMultiplier(id: Id, multiplier: number, { by }: CommandOptions = {}): void {
+    const character = checkCharacter(id);
+    multiplier = values.checkMeasure("multiplier", multiplier, HIGHEST_MULTIPLIER);
+    this.command({ case: "setMultiplier", value: { character, multiplier } }, by);
+  }
+
+  /** In a scene whose maps last as long as their instance, ends them. */
+  closeInstance(scene: string, instance: Id, { by }: CommandOptions = {}): void {
+    const value = {
+      scene: values.checkName("scene", scene),
+      instance: values.checkInstance(instance),
+    };
+    this.command({ case: "closeInstance", value }, by);
+  }
+
+  /** Brings the fog back, and forgets what was found there. */
+  reset(whom: Owner | "everyone", ground: Ground, { takeBackXp, by }: ResetOptions = {}): void {
+    const value = {
+      ...(whom === "everyone" ? { everyone: true } : checkOwner(whom)),
+      ground: checkGround(ground),
+      takeBackXp: checkFlag("takeBackXp", takeBackXp),
+    };
+    this.command({ case: "reset", value }, by);
+  }
+
+  /** For an admin: makes a character's map that of a whole signed snapshot, in a new epoch. */
+  restore(snapshot: values.Bytes, { unverified, continues, by }: RestoreOptions = {}): void {
+    const value = {
+      snapshot: values.copyBytes("snapshot", snapshot),
+      unverified: checkFlag("unverified", unverified),
+      continues: checkFlag("continues", continues),
+    };
+    this.command({ case: "restore", value }, by);
+  }
+
+  /** Removes all that is held on a character. */
+  erase(id: Id, { by }: CommandOptions = {}): void {
+    this.command({ case: "erase", value: { character: checkCharacter(id) } }, by);
+  }
+
+  protected abstract command(action: Action, by?: string): void;
+}
