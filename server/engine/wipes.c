@@ -6,6 +6,7 @@
 
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
+#include "engine/view.h"
 
 enum {
     SWEPT_AT_ONCE = 64,
@@ -25,6 +26,21 @@ bool wipes_load(struct engine *engine, struct character *character, const struct
     return true;
 }
 
+/*
+ * Later than any that its maps have had. Drawing one for each of millions would carry the realm's
+ * epochs far past the clock, which is all that a daemon that has lost its database can go by.
+ */
+static uint64_t next_epoch(const struct engine *engine, const struct character *character)
+{
+    uint64_t last = 0;
+    for (size_t i = 0; i < character->maps.count; i++) {
+        const struct map *map = &character->maps.items[i];
+        const uint64_t epoch = view_epoch(engine, character, map, map->summary.key.run);
+        last = MAX_OF(last, epoch);
+    }
+    return MAX_OF(last + 1, (uint64_t)MAX_OF(engine->now.wall_ms, 0));
+}
+
 void wipes_reset(struct engine *engine, struct character *character, const struct reset *reset)
 {
     if (character->upkeep.is_unreadable ||
@@ -37,17 +53,16 @@ void wipes_reset(struct engine *engine, struct character *character, const struc
                     character_is_group(character) ? "group" : "character",
                     imaxabs(character->summary.id), error.message);
     }
-    const uint64_t last_epoch = engine->counters.epoch;
+    const uint64_t epoch = next_epoch(engine, character);
     bool has_changed;
-    if (reset_apply(&engine->world, character, reset, engine_draw_epoch(engine), &engine->purse,
-                    &has_changed) != FOG_OK) {
+    if (reset_apply(&engine->world, character, reset, epoch, &engine->purse, &has_changed) !=
+        FOG_OK) {
         engine_fail_for_memory(engine);
     }
     if (has_changed) {
+        engine->counters.epoch = MAX_OF(engine->counters.epoch, epoch);
         checkpoint_at_once(engine, character);
         cache_note_change(engine, character);
-    } else {
-        engine->counters.epoch = last_epoch; /* No commit would store the new one. */
     }
 }
 

@@ -88,11 +88,7 @@ START_TEST(replay_does_not_bring_it_back)
     fill_the_journal(&valley);
     live_a_full_life(&valley);
     send_erase(valley.peer, GONE);
-    peer_await_acks(valley.peer);
-    daemon_kill(&valley.daemon);
-    ck_assert_int_eq(valley_ask(&valley, "SELECT count(*) FROM erased"), 1);
-
-    valley_reconnect(&valley);
+    valley_crash(&valley);
     expect_unknown(&valley);
     valley_finish(&valley);
     ck_assert_int_eq(count_mentions(&valley), 0);

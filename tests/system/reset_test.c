@@ -147,10 +147,7 @@ static void reset_a_crowd(int server, struct ground ground)
     const uint64_t number = valley.peer->next_number;
     send_reset(valley.peer, WHOM(.everyone = true), ground, true);
     valley_walk(&valley, CROWD);
-    daemon_kill(&valley.daemon);
-    ck_assert_msg(valley_ask(&valley, "SELECT count(*) FROM reset") == 1,
-                  "the walk had to wait for the sweep");
-    valley_reconnect(&valley);
+    valley_crash(&valley);
     const uint64_t next_number = valley.peer->next_number;
     valley.peer->next_number = number;
     send_reset(valley.peer, WHOM(.everyone = true), ground, true);

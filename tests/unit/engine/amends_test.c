@@ -59,6 +59,20 @@ START_TEST(whoever_has_nothing_in_the_area_is_not_written_again)
 }
 END_TEST
 
+START_TEST(epochs_rise_with_each_reset_but_not_with_each_character)
+{
+    struct rig *rig = start_with_crowd(50);
+    int64_t epoch = (int64_t)rig->engine->epoch;
+    for (int round = 1; round <= 2; round++) {
+        reset_everyone(rig, FIELD, (struct area){AREA_DISC, 50, 50, .radius = 10 * (float)round});
+        rig_sweep(rig);
+        ck_assert_int_eq(rig_ask(rig, "SELECT min(epoch) FROM map"), ++epoch);
+        ck_assert_int_eq(rig_ask(rig, "SELECT last_epoch FROM realm"), epoch);
+    }
+    rig_destroy(rig);
+}
+END_TEST
+
 START_TEST(a_sweep_passes_over_long_stretches_of_other_scenes)
 {
     struct rig *rig = start_with_crowd(ROLL_SIZE + 10);
@@ -151,10 +165,32 @@ START_TEST(erasing_a_damaged_character_still_finds_its_awards)
 }
 END_TEST
 
+START_TEST(an_erased_characters_steps_are_not_replayed_while_the_journal_keeps_them)
+{
+    struct rig *rig = rig_start(rig_create());
+    for (int64_t id = 1; id <= 200; id++) {
+        rig_send(rig, "a", FIELD, (struct sample){id, .x = 50, .z = 50, .radius = 30});
+    }
+    rig_order(rig, (struct order){.kind = ORDER_ERASE, .character = 200});
+    engine_flush(rig->engine);
+    rig_finish_commit(rig);
+    rig_crash(rig);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(*) FROM erased"), 1);
+
+    ck_assert(!character_is_known(rig_character(rig_start(rig), 200, FIELD, 0)));
+    rig_stop(rig);
+    ck_assert_int_eq(rig_ask(rig, "SELECT count(*) FROM erased"), 0);
+    ck_assert_int_eq(rig_ask(rig, "SELECT max(id) FROM character"), 199);
+    rig_destroy(rig);
+}
+END_TEST
+
 TEST_MAIN(an_instance_may_close_while_its_map_is_being_read,
           whoever_has_nothing_in_the_area_is_not_written_again,
+          epochs_rise_with_each_reset_but_not_with_each_character,
           a_sweep_passes_over_long_stretches_of_other_scenes,
           a_sweep_leaves_sources_room_while_the_disk_is_slow,
           those_in_memory_do_not_wait_for_an_earlier_sweep,
           a_huge_wholly_explored_plane_is_never_spelled_out,
-          erasing_a_damaged_character_still_finds_its_awards)
+          erasing_a_damaged_character_still_finds_its_awards,
+          an_erased_characters_steps_are_not_replayed_while_the_journal_keeps_them)

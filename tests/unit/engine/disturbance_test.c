@@ -216,7 +216,7 @@ static void compare(struct rig *found, struct rig *expected, uint64_t seed)
     struct check_totals totals;
     ASSERT_OK(database_end(&expected->reader, &error));
     ASSERT_OK(check_database(found->path, NULL, NULL, &totals, &error));
-    ck_assert_uint_eq(totals.problems + totals.set_aside, 0);
+    ck_assert_int_eq(totals.problems + totals.set_aside, 0);
     ck_assert_int_eq(rig_ask(found, "SELECT count(*) FROM map WHERE run != 0 AND run NOT IN"
                                     " (SELECT run FROM instance WHERE closed_record IS NULL)"),
                      0);
