@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "protocol/commands.h"
-#include "protocol/greeting.h"
+#include "protocol/samples.h"
 #include "protocol/session.h"
 
 enum {
@@ -63,61 +63,6 @@ static void owe_ack(struct session *session)
 void reporter_init(struct session *session)
 {
     session->reporter.durable.wake = send_durable_acks;
-}
-
-static struct stream *open_stream(struct session *session, const Fog__Hello *hello,
-                                  struct fog_error *error)
-{
-    struct engine *engine = session->hub->engine;
-    const bool is_player = session->claims.role == ROLE_PLAYER;
-    char character[24];
-    snprintf(character, sizeof character, "%" PRId64, session->claims.character);
-    const char *subject = is_player ? PLAYERS_SUBJECT : session->claims.subject;
-    const char *name = is_player ? character : hello->stream;
-    struct stream *stream = streams_find(engine, subject, name);
-    if (stream == NULL && hello->resume_epoch == engine->epoch && !is_player) {
-        error_set(error, FOG_STREAM_EXPIRED, "stream \"%s\" has expired; open a new one",
-                  hello->stream);
-        return NULL;
-    }
-    if (stream != NULL && stream->holder != NULL) {
-        error_set(error, FOG_STREAM_TAKEN, "stream \"%s\" has a newer connection, from %s", name,
-                  is_player ? "the same character" : session->address);
-        session_dismiss(stream->holder, error);
-    }
-    /* Whoever resumes a closed stream only wants its last ack, unless a restore closed it again. */
-    if (stream == NULL || (stream->summary.is_closed && hello->resume_epoch != engine->epoch)) {
-        return streams_create(engine, subject, name, error);
-    }
-    return stream;
-}
-
-static enum fog_status check_may_report(const struct claims *claims, struct fog_error *error)
-{
-    if (claims->role == ROLE_PLAYER && claims->report.scene[0] == '\0') {
-        return error_fail(error, FOG_FORBIDDEN,
-                          "a player may not open a stream unless its token has \"report\"");
-    }
-    return greeting_check_role(claims,
-                               ROLE_BIT(ROLE_SOURCE) | ROLE_BIT(ROLE_ADMIN) | ROLE_BIT(ROLE_PLAYER),
-                               "open a stream", error);
-}
-
-enum fog_status reporter_start(struct session *session, const Fog__Hello *hello,
-                               struct fog_error *error)
-{
-    if (hello->stream[0] == '\0') {
-        return FOG_OK;
-    }
-    struct stream *stream;
-    if (check_may_report(&session->claims, error) != FOG_OK ||
-        text_check_name(hello->stream, "stream name", error) != FOG_OK ||
-        (stream = open_stream(session, hello, error)) == NULL) {
-        return error->status;
-    }
-    stream->holder = session;
-    session->reporter.stream = stream;
-    return FOG_OK;
 }
 
 /* NULL if the player is nowhere yet. */
@@ -186,88 +131,6 @@ static bool is_news(struct session *session, uint64_t first, size_t count)
     return false;
 }
 
-static enum fog_status check_columns(const Fog__Samples *samples, struct fog_error *error)
-{
-    const struct {
-        const char *name;
-        size_t count;
-        bool may_be_empty;
-    } columns[] = {
-        {"time_ms", samples->n_time_ms, false},
-        {"x", samples->n_x, false},
-        {"y", samples->n_y, true},
-        {"z", samples->n_z, false},
-        {"radius", samples->n_radius, true},
-        {"flags", samples->flags.len, true},
-    };
-    if (samples->n_character > LIMIT_BATCH_SAMPLES) {
-        return error_fail(error, FOG_OVER_LIMIT, "a batch of %zu samples is past the limit of %d",
-                          samples->n_character, LIMIT_BATCH_SAMPLES);
-    }
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        if (columns[i].count != samples->n_character &&
-            !(columns[i].may_be_empty && columns[i].count == 0)) {
-            return error_fail(error, FOG_INVALID,
-                              "the arrays are of unequal length: character has %zu, but %s has %zu",
-                              samples->n_character, columns[i].name, columns[i].count);
-        }
-    }
-    return FOG_OK;
-}
-
-/* Made for each batch, since a renewed token may name another start or speed. */
-static enum fog_status issue_pass(struct session *session, struct fog_error *error)
-{
-    const struct claims *claims = &session->claims;
-    const struct report_claim *report = &claims->report;
-    const struct scene *scene =
-        greeting_find_scene(claims, &session->hub->engine->world.scenes, report->scene, error);
-    if (scene == NULL) {
-        error_prefix(error, "the token's \"report\": ");
-        return error->status;
-    }
-    session->reporter.pass = (struct pass){
-        .character = claims->character,
-        .issued_ms = claims->issued_ms,
-        .start = {report->instance, scene->id, report->x, report->y, report->z},
-        .speed = report->speed,
-        .address = session->address,
-    };
-    return FOG_OK;
-}
-
-static enum fog_status open_batch(struct session *session, const Fog__Samples *samples,
-                                  struct fog_error *error)
-{
-    const struct scene *scene;
-    const bool is_player = session->claims.role == ROLE_PLAYER;
-    if (check_columns(samples, error) != FOG_OK ||
-        (is_player && issue_pass(session, error) != FOG_OK) ||
-        (scene = greeting_find_scene(&session->claims, &session->hub->engine->world.scenes,
-                                     samples->scene, error)) == NULL) {
-        return error->status;
-    }
-    if (!scene->is_active) {
-        return error_fail(error, FOG_NOT_FOUND, "scene \"%s\" is no longer in the daemon's config",
-                          samples->scene);
-    }
-    session->reporter.batch = (struct batch){
-        .scene = scene,
-        .instance = samples->instance,
-        .first_number = samples->first_number,
-        .count = samples->n_character,
-        .character = samples->character,
-        .time_ms = samples->time_ms,
-        .x = samples->x,
-        .y = samples->n_y ? samples->y : NULL,
-        .z = samples->z,
-        .radius = samples->n_radius ? samples->radius : NULL,
-        .flags = samples->flags.len ? samples->flags.data : NULL,
-        .pass = is_player ? &session->reporter.pass : NULL,
-    };
-    return FOG_OK;
-}
-
 /* Tells the peer what came of a slice or a command, given the stream's tally before it. */
 static enum handled follow_up(struct session *session, enum applied applied,
                               const struct tally *before, const struct fog_error *error)
@@ -320,7 +183,7 @@ enum handled reporter_handle_samples(struct session *session, const Fog__Samples
         if (!is_news(session, samples->first_number, count)) {
             return HANDLED;
         }
-        if (open_batch(session, samples, &error) != FOG_OK) {
+        if (samples_open_batch(session, samples, &error) != FOG_OK) {
             *budget -= (int64_t)session->hub->engine->world.scenes.by_id.count * 256;
             return refuse(session, samples->first_number, samples->first_number + count - 1,
                           &error);
