@@ -4,70 +4,11 @@
 
 #include "base/text.h"
 
-#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define GROUND_OPTIONS OPTION_DISC, OPTION_RECT, OPTION_REGION, OPTION_FLOOR
+#define ASKS_FIRST "It asks first, unless you pass --yes."
 #define HISTORY_DETAILS                                                                            \
     "Oldest first. --limit keeps the newest N. A terminal gets the newest 20 unless\n"             \
     "you pass --all; a pipe, a file and --json get them all."
-
-const struct option_spec option_specs[OPTION_COUNT] = {
-    [OPTION_DATA] = {"data", VALUE_TEXT, "DIR",
-                     .help = "The data folder; else FOG_DATA, ./fog-data or /var/lib/fogd"},
-    [OPTION_CONNECT] = {"connect", VALUE_TEXT, "URL",
-                        .help = "A daemon's network address, such as tcp://10.0.0.5:7460"},
-    [OPTION_TOKEN_FILE] = {"token-file", VALUE_TEXT, "FILE",
-                           .help = "Holds the token for --connect; else FOG_TOKEN does"},
-    [OPTION_CA_FILE] = {"ca-file", VALUE_TEXT, "FILE",
-                        .help = "Whom to trust for wss://, in place of the system's authorities"},
-    [OPTION_JSON] = {"json", .help = "Print one JSON value"},
-    [OPTION_HELP] = {"help", .letter = 'h', .help = "Explain fogctl or a command"},
-    [OPTION_VERSION] = {"version", .help = "Print the version"},
-
-    [OPTION_ALL] = {"all", .help = "Leave nothing out"},
-    [OPTION_CHARACTER] = {"character", VALUE_INTEGER, "ID", .least = 1, .most = INT64_MAX,
-                          .help = "The character's id"},
-    [OPTION_DATES] = {"dates", VALUE_CHOICE, "ORDER", CHOICES("dmy", "mdy"),
-                      .help = "How to read 01/02/2024"},
-    [OPTION_DECIMAL] = {"decimal", VALUE_CHOICE, "MARK", CHOICES("point", "comma"),
-                        .help = "The decimal mark, to read 1,234 or 1.234"},
-    [OPTION_FLOOR] = {"floor", VALUE_INTEGER, "N", .most = LIMIT_FLOORS - 1,
-                      .help = "The floor, 0 by default"},
-    [OPTION_FORMAT] = {"format", VALUE_CHOICE, "FORMAT",
-                       CHOICES("raw", "snapshot", "texture", "picture"), .help = "What to write"},
-    [OPTION_INSTANCE] = {"instance", VALUE_INTEGER, "N", .most = INT64_MAX,
-                         .help = "The scene's instance, 0 by default"},
-    [OPTION_KEEP] = {"keep", VALUE_INTEGER, "N", .least = 1, .most = INT32_MAX,
-                     .help = "Remove all but the newest N backups from the folder"},
-    [OPTION_KEY] = {"key", VALUE_KEY, "HEX",
-                    .help = "The public key to trust, as \"fogctl status\" prints it"},
-    [OPTION_LIFE] = {"life", VALUE_DURATION, "TIME",
-                     .help = "How long it lasts, such as 15m or 30d; a day by default"},
-    [OPTION_LIMIT] = {"limit", VALUE_INTEGER, "N", .least = 1, .most = INT64_MAX,
-                      .help = "The most rows to list"},
-    [OPTION_OUTPUT] = {"output", VALUE_TEXT, "FILE", .letter = 'o',
-                       .help = "Where to write; - is standard output"},
-    [OPTION_ROLE] = {"role", VALUE_CHOICE, "ROLE",
-                     CHOICES("source", "player", "ledger", "support", "admin"),
-                     .help = "What it may do"},
-    [OPTION_SCENE] = {"scene", VALUE_NAME, "SCENE", .help = "The scene's name"},
-    [OPTION_SECONDS] = {"seconds", VALUE_INTEGER, "N", .least = 1, .most = INT32_MAX,
-                        .help = "End after this long"},
-    [OPTION_SPEED] = {"speed", VALUE_NUMBER, "M/S",
-                      .help = "The top speed of a player who reports"},
-    [OPTION_SUBJECT] = {"subject", VALUE_NAME, "NAME", .help = "Whose token it is"},
-    [OPTION_X] = {"x", VALUE_NUMBER, "X", .help = "Metres along X"},
-    [OPTION_YES] = {"yes", .letter = 'y', .help = "Replace what is there"},
-    [OPTION_Z] = {"z", VALUE_NUMBER, "Z", .help = "Metres along Z"},
-};
-
-const struct option_spec operand_specs[OPERAND_COUNT] = {
-    [OPERAND_FILE] = {"a file", VALUE_TEXT, .placeholder = "FILE"},
-    [OPERAND_COMMAND] = {"a command", VALUE_TEXT, .placeholder = "COMMAND"},
-    [OPERAND_CHARACTER] = {"a character's id", VALUE_INTEGER, "ID", .least = 1, .most = INT64_MAX},
-    [OPERAND_PEER] = {"a peer's number", VALUE_INTEGER, "PEER", .least = 1, .most = INT64_MAX},
-    [OPERAND_KEY_KIND] = {"a kind of key", VALUE_CHOICE, "snapshot|token",
-                          CHOICES("snapshot", "token")},
-    [OPERAND_KEY_ID] = {"a key's id", VALUE_NAME, .placeholder = "KEY"},
-};
 
 const struct command commands[] = {
     {"status", command_status, .summary = "Show the daemon's health and counts"},
@@ -81,29 +22,82 @@ const struct command commands[] = {
     {"show", command_show, .summary = "Show a character's progress", .operand = OPERAND_CHARACTER},
     {"at", command_at, .summary = "Say whether a character has explored a position",
      .operand = OPERAND_CHARACTER, .required = {OPTION_SCENE, OPTION_X, OPTION_Z},
-     .optional = {OPTION_FLOOR}},
+     .optional = {OPTION_FLOOR, OPTION_INSTANCE}},
+    {"remaining", command_remaining, .summary = "List the largest patches left to explore",
+     .operand = OPERAND_CHARACTER, .required = {OPTION_SCENE},
+     .optional = {OPTION_REGION, OPTION_FLOOR, OPTION_INSTANCE, OPTION_LIMIT},
+     .find_clash = clash_of_remaining,
+     .details = "Lists 10 by default, and at most 1000. X and Z are a point in the patch."},
+    {"landmarks", command_landmarks, .summary = "List a scene's landmarks and regions",
+     .required = {OPTION_SCENE}, .optional = {OPTION_CHARACTER, OPTION_INSTANCE},
+     .details = "With --character, it also says which of them that character has found."},
+    {"group", command_group, .summary = "Show a group's members and ground",
+     .operand = OPERAND_GROUP},
     {"top", command_top, .summary = "List the characters with the most XP",
      .optional = {OPTION_SCENE, OPTION_LIMIT},
      .details = "Lists 10 by default, and at most 1000. With --scene, only its XP counts."},
     {"awards", command_awards, .summary = "List the ledger, or a character's part of it",
      .operand = OPERAND_CHARACTER, .may_omit_operand = true, .optional = {OPTION_LIMIT, OPTION_ALL},
      .details = HISTORY_DETAILS},
-    {"export", command_export, .summary = "Write a character's map to a file",
-     .operand = OPERAND_CHARACTER, .required = {OPTION_SCENE, OPTION_FORMAT, OPTION_OUTPUT},
-     .optional = {OPTION_FLOOR, OPTION_KEY},
+    {"export", command_export, .summary = "Write a character's or group's map to a file",
+     .operand = OPERAND_CHARACTER, .may_omit_operand = true,
+     .required = {OPTION_SCENE, OPTION_FORMAT, OPTION_OUTPUT},
+     .optional = {OPTION_GROUP, OPTION_FLOOR, OPTION_INSTANCE, OPTION_KEY},
+     .find_clash = clash_of_export,
      .details = "raw       A byte of fog for each cell, row by row from the least Z\n"
                 "snapshot  One SignedSnapshot, for \"fogctl verify\" or a client\n"
                 "texture   A PNG for a game: white, with the fog as alpha and +Z up\n"
-                "picture   A PNG for a person: explored ground is light, and +Z is up"},
+                "picture   A PNG for a person: explored ground is light, and +Z is up\n"
+                "fow       A FishMMO save file\n\n"
+                "A snapshot is of the character's own map. The rest include its groups' ground."},
     {"verify", command_verify, .summary = "Check a snapshot's signature", .operand = OPERAND_FILE,
      .optional = {OPTION_KEY}, .repeatable = OPTION_KEY,
      .details = "With --key it needs no daemon. Without, it trusts all of the daemon's keys, so\n"
                 "a snapshot from before a rotation is still good."},
+    {"grant", command_grant, .summary = "Give ground to a character or a group",
+     .operand = OPERAND_CHARACTER, .may_omit_operand = true, .required = {OPTION_SCENE},
+     .optional = {OPTION_GROUP, OPTION_ALL, GROUND_OPTIONS, OPTION_INSTANCE},
+     .find_clash = clash_of_grant,
+     .details = "Say which ground with --all, --disc, --rect or --region. It shows on the map and\n"
+                "pays nothing until it is walked. --all is every floor, unless you name one."},
+    {"copy", command_copy, .summary = "Give a character the ground that another has",
+     .operand = OPERAND_CHARACTER, .required = {OPTION_FROM, OPTION_SCENE},
+     .optional = {OPTION_ALL, GROUND_OPTIONS, OPTION_INSTANCE}, .find_clash = clash_of_copy,
+     .details = "Copies the whole scene, unless you name a part of it. It pays nothing."},
+    {"import", command_import, .summary = "Give the ground in FishMMO .fow files",
+     .operand = OPERAND_PATHS, .optional = {OPTION_CHARACTER, OPTION_FLOOR},
+     .details = "Folders are searched to any depth. A bad file is named, the others still go in,\n"
+                "and the exit code is 1. With --character, a file of anyone else is refused."},
+    {"join", command_join, .summary = "Put a character in a group", .operand = OPERAND_CHARACTER,
+     .required = {OPTION_GROUP},
+     .details = "Its ground goes onto the group's maps for good, and it is shown theirs."},
+    {"leave", command_leave, .summary = "Take a character out of a group",
+     .operand = OPERAND_CHARACTER, .required = {OPTION_GROUP}, .optional = {OPTION_KEEP_GROUND}},
+    {"tier", command_tier, .summary = "Set a character's tier, or leave it to XP again",
+     .operand = OPERAND_CHARACTER, .setting = OPERAND_TIER},
+    {"multiplier", command_multiplier, .summary = "Multiply a character's awards from now on",
+     .operand = OPERAND_CHARACTER, .setting = OPERAND_MULTIPLIER,
+     .details = "X is from 0 to 1000, and 1 is the usual."},
+    {"close", command_close, .summary = "End the maps that last as long as an instance",
+     .required = {OPTION_SCENE, OPTION_INSTANCE}, .optional = {OPTION_YES}, .details = ASKS_FIRST},
+    {"reset", command_reset, .summary = "Bring the fog back for a character, a group or everyone",
+     .operand = OPERAND_CHARACTER, .may_omit_operand = true, .required = {OPTION_SCENE},
+     .optional = {OPTION_GROUP, OPTION_EVERYONE, GROUND_OPTIONS, OPTION_KEEP_XP, OPTION_TAKE_XP,
+                  OPTION_YES},
+     .find_clash = clash_of_reset,
+     .details = "Resets every floor and instance of the scene, unless you name a part of it, and\n"
+                "forgets what was found there. Walking it again pays again.\n" ASKS_FIRST},
+    {"dump", command_dump, .summary = "Print all that is held on a character, as JSON",
+     .operand = OPERAND_CHARACTER, .optional = {OPTION_OUTPUT}},
+    {"erase", command_erase, .summary = "Remove all that is held on a character",
+     .operand = OPERAND_CHARACTER, .optional = {OPTION_YES},
+     .details =
+         "Backups, the audit's mentions of its id, and its groups' ground remain.\n" ASKS_FIRST},
     {"token", command_token, .summary = "Print a token for a network peer",
      .required = {OPTION_ROLE},
      .optional = {OPTION_CHARACTER, OPTION_SUBJECT, OPTION_SCENE, OPTION_LIFE, OPTION_SPEED,
                   OPTION_X, OPTION_Z},
-     .repeatable = OPTION_SCENE,
+     .repeatable = OPTION_SCENE, .find_clash = clash_of_token,
      .details = "A player's token needs --character. With --scene, it is good for those alone.\n"
                 "--speed lets a player report its own moves, from --x and --z in its one scene."},
     {"watch", command_watch, .summary = "Show rates and awards as they happen",
@@ -119,6 +113,7 @@ const struct command commands[] = {
     {"peers", command_peers, .summary = "List the connections"},
     {"kick", command_kick, .summary = "Disconnect a peer, or all of a subject's",
      .operand = OPERAND_PEER, .may_omit_operand = true, .optional = {OPTION_SUBJECT},
+     .find_clash = clash_of_kick,
      .details = "PEER is a number from \"fogctl peers\". A kicked client does not reconnect by\n"
                 "itself, but its token stays valid."},
     {"reload", command_reload, .summary = "Reread the config, with no peer dropped",
@@ -135,10 +130,12 @@ const struct command commands[] = {
      .operand = OPERAND_FILE, .is_local = true, .optional = {OPTION_KEEP, OPTION_YES},
      .details = "The daemon may be running or not. If FILE is a folder, the backup gets a dated\n"
                 "name in it. A backup holds the secret keys, so guard it as you do them."},
-    {"restore", command_restore, .summary = "Go back to a backup", .operand = OPERAND_FILE,
-     .is_local = true, .optional = {OPTION_YES},
-     .details = "The daemon may be running or not, and the data folder may be new. It asks first,\n"
-                "unless you pass --yes."},
+    {"restore", command_restore, .summary = "Go back to a backup, or put one character back",
+     .operand = OPERAND_FILE, .optional = {OPTION_CHARACTER, OPTION_SCENE, OPTION_YES},
+     .find_clash = clash_of_restore,
+     .details = "A backup alone replaces all the data. The daemon may be running or not, and the\n"
+                "data folder may be new. With --character, or if FILE is a signed snapshot, a\n"
+                "running daemon replaces just that character's maps.\n" ASKS_FIRST},
     {"check", command_check, .summary = "Look for damage in the database, or in a backup",
      .operand = OPERAND_FILE, .may_omit_operand = true, .is_local = true,
      .details = "It only reads. The exit code is 1 for damage that is not yet set aside."},

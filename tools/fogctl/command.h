@@ -1,6 +1,6 @@
 /*
- * fogctl's commands and options. Parsing, checking and help all follow the tables in command.c, so
- * a new command is a row there and a function.
+ * fogctl's commands and options. Parsing, checking and help all follow the tables in command.c and
+ * option_specs.c, so a new command is a row and a function.
  */
 #ifndef FOGCTL_COMMAND_H
 #define FOGCTL_COMMAND_H
@@ -27,19 +27,28 @@ enum option_id {
     OPTION_CHARACTER,
     OPTION_DATES,
     OPTION_DECIMAL,
+    OPTION_DISC,
+    OPTION_EVERYONE,
     OPTION_FLOOR,
     OPTION_FORMAT,
+    OPTION_FROM,
+    OPTION_GROUP,
     OPTION_INSTANCE,
     OPTION_KEEP,
+    OPTION_KEEP_GROUND, /* Also spelled --keep, by the commands that list it. */
+    OPTION_KEEP_XP,
     OPTION_KEY,
     OPTION_LIFE,
     OPTION_LIMIT,
     OPTION_OUTPUT,
+    OPTION_RECT,
+    OPTION_REGION,
     OPTION_ROLE,
     OPTION_SCENE,
     OPTION_SECONDS,
     OPTION_SPEED,
     OPTION_SUBJECT,
+    OPTION_TAKE_XP,
     OPTION_X,
     OPTION_YES,
     OPTION_Z,
@@ -52,6 +61,9 @@ enum value_kind {
     VALUE_NAME,
     VALUE_INTEGER,
     VALUE_NUMBER,
+    VALUE_FACTOR, /* A number from `least` to `most`. */
+    VALUE_DISC,
+    VALUE_RECT,
     VALUE_DURATION,
     VALUE_CHOICE,
     VALUE_KEY,
@@ -73,6 +85,7 @@ struct option_value {
     const char *text;
     int64_t integer; /* Also a duration in milliseconds, or the place of a choice. */
     double number;
+    float shape[4]; /* X and Z, then a radius, or a width and a depth. */
     uint8_t key[32];
 };
 
@@ -84,6 +97,10 @@ enum operand_kind {
     OPERAND_PEER,
     OPERAND_KEY_KIND,
     OPERAND_KEY_ID,
+    OPERAND_PATHS, /* One or more, in `repeats`. */
+    OPERAND_GROUP, /* Its value is that of OPTION_GROUP. */
+    OPERAND_TIER,
+    OPERAND_MULTIPLIER,
     OPERAND_COUNT,
 };
 
@@ -92,12 +109,16 @@ struct invocation {
     const struct command *command;
     const char *operand;
     struct option_value operand_value;
+    struct option_value setting; /* The second operand. */
     struct option_value options[OPTION_COUNT];
     ARRAY(const char *) repeats; /* Each value of the command's `repeatable` option. */
 };
 
 typedef enum fog_status command_function(const struct invocation *invocation,
                                          struct fog_error *error);
+
+/* NULL, or why the options do not go together. */
+typedef const char *clash_finder(const struct invocation *invocation);
 
 enum {
     COMMAND_MAX_OPTIONS = 12
@@ -109,11 +130,13 @@ struct command {
     const char *summary;
     const char *details; /* May be NULL. */
     enum operand_kind operand;
+    enum operand_kind setting;
     bool may_omit_operand;
     bool is_local; /* It works on files, so --connect is of no use. */
     enum option_id required[COMMAND_MAX_OPTIONS]; /* Both lists end at OPTION_NONE. */
     enum option_id optional[COMMAND_MAX_OPTIONS];
     enum option_id repeatable;
+    clash_finder *find_clash; /* May be NULL. */
 };
 
 extern const struct option_spec option_specs[OPTION_COUNT];
@@ -126,11 +149,13 @@ enum export_format {
     EXPORT_SNAPSHOT,
     EXPORT_TEXTURE,
     EXPORT_PICTURE,
+    EXPORT_FOW,
 };
 
 enum {
     DATES_DAY_FIRST = 0,
     DECIMAL_POINT = 0,
+    TIER_AUTO = 5,
 };
 
 command_function command_at, command_audit, command_awards, command_backup, command_check,
@@ -138,8 +163,18 @@ command_function command_at, command_audit, command_awards, command_backup, comm
     command_reload, command_restore, command_revoke, command_rotate, command_scenes, command_show,
     command_status, command_suspects, command_token, command_top, command_verify, command_watch;
 
+command_function command_close, command_copy, command_dump, command_erase, command_grant,
+    command_group, command_import, command_join, command_landmarks, command_leave,
+    command_multiplier, command_remaining, command_reset, command_tier;
+
+clash_finder clash_of_copy, clash_of_export, clash_of_grant, clash_of_kick, clash_of_remaining,
+    clash_of_reset, clash_of_restore, clash_of_token;
+
 FOG_MUST_USE enum fog_status command_find(const char *name, const struct command **command,
                                           struct fog_error *error);
+
+/* Those that every command has, and then the command's own. */
+clash_finder clash_find;
 
 /* Any failure is wrong usage. The caller frees `repeats` either way. */
 FOG_MUST_USE enum fog_status invocation_parse(struct invocation *invocation, int argc, char **argv,

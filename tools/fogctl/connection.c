@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pwd.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/un.h>
@@ -15,6 +16,7 @@
 enum {
     SOCKET_PATH_SIZE = sizeof((struct sockaddr_un){0}).sun_path,
     POLL_MS = 100,
+    CLOSE_PATIENCE_MS = 5000,
 };
 
 const char *connection_data_folder(const struct invocation *invocation)
@@ -122,8 +124,12 @@ static enum fog_status dial_admin_socket(struct connection *connection,
 enum fog_status connection_open(struct connection *connection, const struct invocation *invocation,
                                 const char *stream, struct fog_error *error)
 {
-    struct fog_options options = {
-        .size = sizeof options, .stream = stream, .flags = FOG_NO_THINNING | FOG_FAIL_FAST};
+    char person[NAME_SIZE];
+    connection_name_person(person);
+    struct fog_options options = {.size = sizeof options,
+                                  .stream = stream,
+                                  .flags = FOG_NO_THINNING | FOG_FAIL_FAST,
+                                  .by = person[0] != '\0' ? person : NULL};
     if (invocation_has(invocation, OPTION_KEY)) {
         options.keys = invocation->options[OPTION_KEY].key;
         options.key_count = 1;
@@ -139,6 +145,27 @@ enum fog_status connection_open(struct connection *connection, const struct invo
     }
     buffer_free(&text);
     return status;
+}
+
+enum fog_status connection_open_stream(struct connection *connection,
+                                       const struct invocation *invocation, struct fog_error *error)
+{
+    uint64_t nonce;
+    randombytes_buf(&nonce, sizeof nonce);
+    char stream[NAME_SIZE];
+    snprintf(stream, sizeof stream, "%s-%016" PRIx64, invocation->command->name, nonce);
+    return connection_open(connection, invocation, stream, error);
+}
+
+void connection_close_stream(struct connection *connection)
+{
+    const struct fog_client_info *info = fog_client_get_info(connection->client);
+    /* Failing costs nothing, since a stream that is left open expires. */
+    if (info->acknowledged == info->reported &&
+        fog_close_stream(connection->client, NULL) == FOG_OK) {
+        fog_socket_flush(connection->socket, CLOSE_PATIENCE_MS, NULL);
+    }
+    connection_close(connection);
 }
 
 void connection_close(struct connection *connection)
@@ -253,10 +280,15 @@ json_t *connection_add_person(json_t *arguments)
     return arguments;
 }
 
+json_t *connection_id(const struct invocation *invocation, enum option_id id)
+{
+    const struct option_value *value = &invocation->options[id];
+    return value->text != NULL ? json_sprintf("%" PRId64, value->integer) : NULL;
+}
+
 json_t *connection_character(const struct invocation *invocation)
 {
-    const struct option_value *character = &invocation->options[OPTION_CHARACTER];
-    return character->text != NULL ? json_sprintf("%" PRId64, character->integer) : NULL;
+    return connection_id(invocation, OPTION_CHARACTER);
 }
 
 json_t *connection_integer(const struct invocation *invocation, enum option_id id)

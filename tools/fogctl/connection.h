@@ -25,6 +25,12 @@ FOG_MUST_USE enum fog_status connection_open(struct connection *connection,
                                              const char *stream, struct fog_error *error);
 void connection_close(struct connection *connection);
 
+/* The same two with a new stream, which is what lets a change be made once across a restart. */
+FOG_MUST_USE enum fog_status connection_open_stream(struct connection *connection,
+                                                    const struct invocation *invocation,
+                                                    struct fog_error *error);
+void connection_close_stream(struct connection *connection);
+
 /* Waits for something to happen. Fails once the deadline, on connection_now_ms, has passed. */
 FOG_MUST_USE enum fog_status connection_wait(struct connection *connection, int64_t deadline_ms,
                                              struct fog_error *error);
@@ -55,10 +61,9 @@ void connection_name_person(char name[NAME_SIZE]);
 /* Adds that name to a changing call's arguments, and returns them. */
 json_t *connection_add_person(json_t *arguments);
 
-/* The character as a call takes it, or NULL if none was named. */
+/* Options as a call takes them. NULL if one was not given, which json_pack's "o*" leaves out. */
 json_t *connection_character(const struct invocation *invocation);
-
-/* NULL if it was not given, which json_pack's "o*" leaves out. */
+json_t *connection_id(const struct invocation *invocation, enum option_id id);
 json_t *connection_integer(const struct invocation *invocation, enum option_id id);
 
 #endif

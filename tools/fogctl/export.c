@@ -3,17 +3,19 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
-#include "fogctl/connection.h"
+#include "fogctl/lookup.h"
 #include "fogctl/output.h"
 #include "fogctl/print.h"
 #include "formats/png_file.h"
+#include "wire/fow.h"
 
 enum {
     PICTURE_SIDE_PIXELS = 1024 /* Smaller maps are enlarged towards this. */
 };
 
 struct exporter {
-    const struct fog_event *snapshot;
+    struct fog_map *map;
+    struct buffer snapshot;
     const struct fog_map_info *info;
     struct output output;
     const struct shading *shading;
@@ -22,50 +24,31 @@ struct exporter {
     struct pixel *pixels;
 };
 
-/* The event lasts until the connection is next used. */
-static enum fog_status fetch(struct connection *connection, const struct invocation *invocation,
-                             const struct fog_event **snapshot, struct fog_error *error)
+static enum fog_status fetch(struct exporter *exporter, struct connection *connection,
+                             const struct invocation *invocation, struct fog_error *error)
 {
-    /* A subscription would answer a mistyped id with a map that is all fog. */
-    json_t *character = NULL;
-    enum fog_status status = connection_call(
-        connection, "show", json_pack("{s:o}", "character", connection_character(invocation)),
-        &character, error);
-    json_decref(character);
-
-    const struct fog_map_options options = {
-        .size = sizeof options,
-        .character = invocation->options[OPTION_CHARACTER].integer,
-        .scene = invocation->options[OPTION_SCENE].text,
-        .floor = (uint32_t)invocation->options[OPTION_FLOOR].integer,
-        .flags = FOG_ONCE,
+    const struct option_value *options = invocation->options;
+    const struct fog_map_options wanted = {
+        .character = options[OPTION_CHARACTER].integer,
+        .group = options[OPTION_GROUP].integer,
+        .scene = options[OPTION_SCENE].text,
+        .floor = (uint32_t)options[OPTION_FLOOR].integer,
+        .instance = (uint64_t)options[OPTION_INSTANCE].integer,
     };
-    struct fog_map *map;
-    if (status == FOG_OK) {
-        status = fog_subscribe(connection->client, &options, &map, error);
-    }
-    const int64_t deadline_ms = connection_now_ms() + CONNECTION_PATIENCE_MS;
-    while (status == FOG_OK) {
-        const struct fog_event *event = fog_next_event(connection->client);
-        if (event == NULL) {
-            status = connection_wait(connection, deadline_ms, error);
-        } else if (event->type == FOG_EVENT_MAP_REFUSED || event->type == FOG_EVENT_MAP_ENDED) {
-            status = error_fail(error, event->status, "%s", event->message);
-        } else if (event->type == FOG_EVENT_SNAPSHOT) {
-            *snapshot = event;
-            break;
-        }
-    }
-    return status;
+    /* A subscription would answer a mistyped id with a map that is all fog. */
+    const enum fog_status status = lookup_owner(connection, invocation, error);
+    return status != FOG_OK
+               ? status
+               : lookup_map(connection, wanted, &exporter->map, &exporter->snapshot, error);
 }
 
 static enum fog_status copy_row(struct exporter *exporter, uint32_t z, struct fog_error *error)
 {
     const struct fog_rect row = {.z = z, .width = exporter->info->cells_x, .depth = 1};
     const enum fog_status status = output_check(&exporter->output, error);
-    return status != FOG_OK ? status
-                            : fog_map_copy_cells(exporter->snapshot->map, &row, exporter->cells,
-                                                 row.width, error);
+    return status != FOG_OK
+               ? status
+               : fog_map_copy_cells(exporter->map, &row, exporter->cells, row.width, error);
 }
 
 static enum fog_status write_raw(struct exporter *exporter, struct fog_error *error)
@@ -108,6 +91,29 @@ static enum fog_status write_png(struct exporter *exporter, const struct shading
     return status;
 }
 
+static void supply_row(void *map, uint32_t z, uint8_t *cells)
+{
+    const struct fog_rect row = {.z = z, .width = fog_map_get_info(map)->cells_x, .depth = 1};
+    /* It fails only for a rectangle that is off the grid. */
+    fog_map_copy_cells(map, &row, cells, row.width, NULL);
+}
+
+static enum fog_status write_fow(struct exporter *exporter, struct fog_error *error)
+{
+    const struct fog_map_info *info = exporter->info;
+    struct fow fow = {.character = info->character,
+                      .geometry = {info->min_x, info->min_z, info->width, info->depth,
+                                   info->cell_size, info->cells_x, info->cells_z}};
+    text_copy(fow.scene, sizeof fow.scene, info->scene);
+    struct buffer file = {0};
+    const enum fog_status status = fow_write(&fow, supply_row, exporter->map, &file, error);
+    if (status == FOG_OK) {
+        fwrite(file.data, 1, file.size, exporter->output.file);
+    }
+    buffer_free(&file);
+    return status;
+}
+
 static enum fog_status write_format(struct exporter *exporter, enum export_format format,
                                     struct fog_error *error)
 {
@@ -120,8 +126,10 @@ static enum fog_status write_format(struct exporter *exporter, enum export_forma
     case EXPORT_PICTURE:
         return write_png(exporter, &shading_picture, MAX_OF(PICTURE_SIDE_PIXELS / longest_side, 1),
                          error);
+    case EXPORT_FOW:
+        return write_fow(exporter, error);
     case EXPORT_SNAPSHOT:
-        fwrite(exporter->snapshot->data, 1, exporter->snapshot->size, exporter->output.file);
+        fwrite(exporter->snapshot.data, 1, exporter->snapshot.size, exporter->output.file);
     }
     return FOG_OK;
 }
@@ -136,29 +144,30 @@ static void print_summary(const struct invocation *invocation, const struct fog_
         return;
     }
     json_t *summary = json_pack(
-        "{s:o?, s:s, s:o, s:s, s:I, s:I, s:I, s:I, s:f}", "file", json_string(path), "format",
-        invocation->options[OPTION_FORMAT].text, "character", connection_character(invocation),
-        "scene", info->scene, "floor", (json_int_t)info->floor, "cells_x",
-        (json_int_t)info->cells_x, "cells_z", (json_int_t)info->cells_z, "coverage",
-        (json_int_t)info->coverage, "explored", info->explored_fraction);
+        "{s:o?, s:s, s:o*, s:o*, s:s, s:I, s:I, s:I, s:I, s:f}", "file", json_string(path),
+        "format", invocation->options[OPTION_FORMAT].text, "character",
+        connection_character(invocation), "group", connection_id(invocation, OPTION_GROUP), "scene",
+        info->scene, "floor", (json_int_t)info->floor, "cells_x", (json_int_t)info->cells_x,
+        "cells_z", (json_int_t)info->cells_z, "coverage", (json_int_t)info->coverage, "explored",
+        info->explored_fraction);
     print_json(summary);
     json_decref(summary);
 }
 
-static enum fog_status save(const struct invocation *invocation, const struct fog_event *snapshot,
+static enum fog_status save(struct exporter *exporter, const struct invocation *invocation,
                             struct fog_error *error)
 {
-    struct exporter exporter = {.snapshot = snapshot, .info = fog_map_get_info(snapshot->map)};
     const struct option_value *options = invocation->options;
-    enum fog_status status = output_open(&exporter.output, options[OPTION_OUTPUT].text, error);
+    exporter->info = fog_map_get_info(exporter->map);
+    enum fog_status status = output_open(&exporter->output, options[OPTION_OUTPUT].text, error);
     if (status != FOG_OK) {
         return status;
     }
-    status = write_format(&exporter, (enum export_format)options[OPTION_FORMAT].integer, error);
-    const bool is_stdout = exporter.output.file == stdout;
-    status = output_close(&exporter.output, status, error);
+    status = write_format(exporter, (enum export_format)options[OPTION_FORMAT].integer, error);
+    const bool is_stdout = exporter->output.file == stdout;
+    status = output_close(&exporter->output, status, error);
     if (status == FOG_OK && !is_stdout) {
-        print_summary(invocation, exporter.info);
+        print_summary(invocation, exporter->info);
     }
     return status;
 }
@@ -170,11 +179,12 @@ enum fog_status command_export(const struct invocation *invocation, struct fog_e
     if (status != FOG_OK) {
         return status;
     }
-    const struct fog_event *snapshot = NULL;
-    status = fetch(&connection, invocation, &snapshot, error);
+    struct exporter exporter = {0};
+    status = fetch(&exporter, &connection, invocation, error);
     if (status == FOG_OK) {
-        status = save(invocation, snapshot, error);
+        status = save(&exporter, invocation, error);
     }
+    buffer_free(&exporter.snapshot);
     connection_close(&connection);
     return status;
 }

@@ -38,6 +38,9 @@ void help_print_usage(FILE *out, const struct command *command)
         fprintf(out, command->may_omit_operand ? " [%s]" : " %s",
                 operand_specs[command->operand].placeholder);
     }
+    if (command->setting != OPERAND_NONE) {
+        fprintf(out, " %s", operand_specs[command->setting].placeholder);
+    }
     for (const enum option_id *id = command->required; *id != OPTION_NONE; id++) {
         fputc(' ', out);
         print_label(out, &option_specs[*id], true);

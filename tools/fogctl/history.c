@@ -17,6 +17,8 @@ static const struct field AWARD_FIELDS[] = {
     {"TIME", "time_ms", STYLE_TIME},
     {"CHARACTER", "character", STYLE_NUMBER},
     {"KIND", "kind", STYLE_TEXT},
+    {"FOR", "subject", STYLE_TEXT},
+    {"%", "percent", STYLE_NUMBER},
     {"XP", "xp", STYLE_NUMBER},
     {"TOTAL", "total_xp", STYLE_NUMBER},
     {"TIER", "tier", STYLE_NUMBER},

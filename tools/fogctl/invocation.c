@@ -1,4 +1,5 @@
 /* From argv to a checked invocation. */
+#include <ctype.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ struct parser {
     struct invocation *invocation;
     ARRAY(struct given) given;
     struct option longs[OPTION_COUNT];
+    enum option_id keep; /* What --keep would mean as the next word. */
     char letters[2 * OPTION_COUNT + 3];
 };
 
@@ -38,6 +40,25 @@ static void describe_options(struct parser *parser)
             letter = stpcpy(letter, has_value ? ":" : "");
         }
     }
+}
+
+static bool is_listed(const enum option_id *list, enum option_id id)
+{
+    while (*list != OPTION_NONE && *list != id) {
+        list++;
+    }
+    return *list == id;
+}
+
+/* Backup's --keep takes a count, and leave's nothing. Before the command, the next word tells. */
+static void settle_keep(struct parser *parser, const char *word, const char *next_word)
+{
+    const bool has_count = strchr(word, '=') || (next_word && isdigit((uint8_t)next_word[0]));
+    const struct command *command = parser->invocation->command;
+    const bool is_flag =
+        command != NULL ? is_listed(command->optional, OPTION_KEEP_GROUND) : !has_count;
+    parser->keep = is_flag ? OPTION_KEEP_GROUND : OPTION_KEEP;
+    parser->longs[OPTION_KEEP - 1].has_arg = is_flag ? no_argument : required_argument;
 }
 
 /* By its whole name: a script's abbreviation would break as soon as an option is added. */
@@ -71,6 +92,7 @@ static enum fog_status take_option(struct parser *parser, const char *word, int 
     if (status != FOG_OK) {
         return status;
     }
+    id = id == OPTION_KEEP ? parser->keep : id;
     const struct option_spec *spec = &option_specs[id];
     char label[NAME_SIZE];
     snprintf(label, sizeof label, "--%s", spec->name);
@@ -91,11 +113,18 @@ static enum fog_status take_operand(struct invocation *invocation, const char *w
     if (invocation->command == NULL) {
         return command_find(word, &invocation->command, error);
     }
-    if (invocation->operand != NULL || invocation->command->operand == OPERAND_NONE) {
-        return error_fail(error, FOG_INVALID, "%s has no use for \"%s\"", invocation->command->name,
-                          word);
+    const struct command *command = invocation->command;
+    if (command->operand == OPERAND_PATHS) {
+        invocation->operand = word;
+        return ARRAY_PUSH(&invocation->repeats, word) ? FOG_OK : error_no_memory(error);
     }
-    invocation->operand = word;
+    if (command->operand != OPERAND_NONE && invocation->operand == NULL) {
+        invocation->operand = word;
+    } else if (command->setting != OPERAND_NONE && invocation->setting.text == NULL) {
+        invocation->setting.text = word;
+    } else {
+        return error_fail(error, FOG_INVALID, "%s has no use for \"%s\"", command->name, word);
+    }
     return FOG_OK;
 }
 
@@ -105,6 +134,7 @@ static enum fog_status take_words(struct parser *parser, int argc, char **argv,
     enum fog_status status = FOG_OK;
     while (status == FOG_OK && optind < argc) {
         const char *word = argv[optind];
+        settle_keep(parser, word, argv[optind + 1]);
         const int code = getopt_long(argc, argv, parser->letters, parser->longs, NULL);
         if (code == -1) {
             break;
@@ -116,14 +146,6 @@ static enum fog_status take_words(struct parser *parser, int argc, char **argv,
         status = take_operand(parser->invocation, argv[i], error);
     }
     return status;
-}
-
-static bool is_listed(const enum option_id *list, enum option_id id)
-{
-    while (*list != OPTION_NONE && *list != id) {
-        list++;
-    }
-    return *list == id;
 }
 
 static enum fog_status check_options(const struct parser *parser, struct fog_error *error)
@@ -156,6 +178,27 @@ static enum fog_status check_options(const struct parser *parser, struct fog_err
     return FOG_OK;
 }
 
+static enum fog_status parse_operand(enum operand_kind kind, const char *text,
+                                     struct option_value *value, struct fog_error *error)
+{
+    char label[NAME_SIZE];
+    snprintf(label, sizeof label, "the %s", operand_specs[kind].name + strlen("a "));
+    return option_parse(&operand_specs[kind], label, text, value, error);
+}
+
+static enum fog_status check_setting(struct invocation *invocation, struct fog_error *error)
+{
+    const struct command *command = invocation->command;
+    if (invocation->setting.text != NULL) {
+        return parse_operand(command->setting, invocation->setting.text, &invocation->setting,
+                             error);
+    }
+    return command->setting == OPERAND_NONE
+               ? FOG_OK
+               : error_fail(error, FOG_INVALID, "%s needs %s after the id", command->name,
+                            operand_specs[command->setting].name);
+}
+
 static enum fog_status check_operand(struct invocation *invocation, struct fog_error *error)
 {
     const struct command *command = invocation->command;
@@ -172,46 +215,10 @@ static enum fog_status check_operand(struct invocation *invocation, struct fog_e
         return option_parse(spec, "the character", invocation->operand,
                             &invocation->options[OPTION_CHARACTER], error);
     }
-    char label[NAME_SIZE];
-    snprintf(label, sizeof label, "the %s", spec->name + strlen("a "));
-    return option_parse(spec, label, invocation->operand, &invocation->operand_value, error);
-}
-
-/* NULL, or why the options do not go together. */
-static const char *find_clash(const struct invocation *invocation)
-{
-    const struct option_value *options = invocation->options;
-    if (invocation->command->is_local && options[OPTION_CONNECT].text) {
-        return "this command works on the daemon's files; run it on that machine, without "
-               "--connect";
-    }
-    if (invocation->command->operand == OPERAND_PEER &&
-        (invocation->operand == NULL) == (options[OPTION_SUBJECT].text == NULL)) {
-        return "name either a peer, by its number in \"fogctl peers\", or a --subject";
-    }
-    if (options[OPTION_DATA].text && options[OPTION_CONNECT].text) {
-        return "pass --data or --connect, not both";
-    }
-    if (options[OPTION_TOKEN_FILE].text && !options[OPTION_CONNECT].text) {
-        return "--token-file goes with --connect; the admin socket needs no token";
-    }
-    const int start =
-        !!options[OPTION_SPEED].text + !!options[OPTION_X].text + !!options[OPTION_Z].text;
-    if (options[OPTION_ROLE].text && start > 0 && (start < 3 || invocation->repeats.count != 1)) {
-        return "a player who reports needs --speed, --x, --z and exactly one --scene";
-    }
-    if (options[OPTION_ALL].text && options[OPTION_LIMIT].text) {
-        return "pass --all or --limit, not both";
-    }
-    if (options[OPTION_JSON].text && options[OPTION_OUTPUT].text &&
-        strcmp(options[OPTION_OUTPUT].text, "-") == 0) {
-        return "--json and -o - cannot share standard output";
-    }
-    if (options[OPTION_ROLE].text && strcmp(options[OPTION_ROLE].text, "player") == 0 &&
-        !options[OPTION_CHARACTER].text) {
-        return "a player's token needs --character ID";
-    }
-    return NULL;
+    struct option_value *value = command->operand == OPERAND_GROUP
+                                     ? &invocation->options[OPTION_GROUP]
+                                     : &invocation->operand_value;
+    return parse_operand(command->operand, invocation->operand, value, error);
 }
 
 static enum fog_status check(const struct parser *parser, struct fog_error *error)
@@ -223,9 +230,12 @@ static enum fog_status check(const struct parser *parser, struct fog_error *erro
     }
     enum fog_status status = check_operand(invocation, error);
     if (status == FOG_OK) {
+        status = check_setting(invocation, error);
+    }
+    if (status == FOG_OK) {
         status = check_options(parser, error);
     }
-    const char *clash = status == FOG_OK ? find_clash(invocation) : NULL;
+    const char *clash = status == FOG_OK ? clash_find(invocation) : NULL;
     if (clash != NULL) {
         return error_fail(error, FOG_INVALID, "%s", clash);
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <sodium.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -39,6 +40,25 @@ static bool parse_key(struct option_value *value)
            size == sizeof value->key;
 }
 
+/* Two coordinates and then sizes, between commas. */
+static bool parse_shape(struct option_value *value, size_t count)
+{
+    const char *rest = value->text;
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        value->shape[i] = strtof(rest, &end);
+        if (end == rest || !isfinite(value->shape[i]) || (i >= 2 && value->shape[i] <= 0)) {
+            return false;
+        }
+        end += strspn(end, " ");
+        if (*end != (i + 1 < count ? ',' : '\0')) {
+            return false;
+        }
+        rest = end + 1;
+    }
+    return true;
+}
+
 /* Also says what would have been right. */
 static bool parse_kind(const struct option_spec *spec, struct option_value *value, char *wanted,
                        size_t size)
@@ -52,6 +72,17 @@ static bool parse_kind(const struct option_spec *spec, struct option_value *valu
     case VALUE_NUMBER:
         text_copy(wanted, size, "a number such as -12.5");
         return text_to_double(value->text, &value->number) && fabs(value->number) <= FLT_MAX;
+    case VALUE_FACTOR:
+        snprintf(wanted, size, "a number from %" PRId64 " to %" PRId64 ", such as 1.5", spec->least,
+                 spec->most);
+        return text_to_double(value->text, &value->number) &&
+               value->number >= (double)spec->least && value->number <= (double)spec->most;
+    case VALUE_DISC:
+        text_copy(wanted, size, "X, Z and a radius above 0, such as -120,40.5,30");
+        return parse_shape(value, 3);
+    case VALUE_RECT:
+        text_copy(wanted, size, "X, Z, and a width and depth above 0, such as -120,40.5,200,80");
+        return parse_shape(value, 4);
     case VALUE_DURATION:
         text_copy(wanted, size, "a length of time such as 90s, 15m, 12h or 30d");
         return config_parse_duration(value->text, &value->integer, NULL) == FOG_OK &&

@@ -63,17 +63,41 @@ static void format_number(const json_t *value, enum style style, char *cell)
     }
 }
 
+static const char *text_of(const json_t *value)
+{
+    return json_is_string(value) && json_string_length(value) > 0 ? json_string_value(value) : "-";
+}
+
+/* A list of texts as "a, b", and an object of them as "a=1, b=2". */
+static void format_list(json_t *list, char *cell)
+{
+    size_t used = 0;
+    text_copy(cell, PRINT_CELL_SIZE, "-");
+    for (size_t i = 0; i < json_array_size(list) && used < PRINT_CELL_SIZE; i++) {
+        used += (size_t)snprintf(cell + used, PRINT_CELL_SIZE - used, "%s%s", used ? ", " : "",
+                                 text_of(json_array_get(list, i)));
+    }
+    for (void *at = json_object_iter(list); at != NULL && used < PRINT_CELL_SIZE;
+         at = json_object_iter_next(list, at)) {
+        used += (size_t)snprintf(cell + used, PRINT_CELL_SIZE - used, "%s%s=%s", used ? ", " : "",
+                                 json_object_iter_key(at), text_of(json_object_iter_value(at)));
+    }
+    text_make_printable(cell);
+}
+
 static void format_cell(const struct field *field, const json_t *row, char *cell)
 {
-    const json_t *value = json_object_get(row, field->key);
+    json_t *value = json_object_get(row, field->key);
     if (row == NULL) {
         text_copy(cell, PRINT_CELL_SIZE, field->title);
     } else if (json_is_number(value)) {
         format_number(value, field->style, cell);
     } else if (json_is_boolean(value)) {
         text_copy(cell, PRINT_CELL_SIZE, json_is_true(value) ? "yes" : "no");
+    } else if (json_is_array(value) || json_is_object(value)) {
+        format_list(value, cell);
     } else {
-        text_copy(cell, PRINT_CELL_SIZE, json_is_string(value) ? json_string_value(value) : "-");
+        text_copy(cell, PRINT_CELL_SIZE, text_of(value));
         text_make_printable(cell);
     }
 }

@@ -21,6 +21,7 @@ static void print_status(const json_t *status)
         {"Awaiting a checkpoint", "unsaved_characters", STYLE_NUMBER},
         {"Cache", "cache_bytes", STYLE_BYTES},
         {"Journal records", "journal_records", STYLE_NUMBER},
+        {"Resets under way", "pending_resets", STYLE_NUMBER},
         {"Samples since start", "samples", STYLE_NUMBER},
         {"  refused", "refused", STYLE_NUMBER},
         {"  outside their scene", "outside", STYLE_NUMBER},
@@ -41,11 +42,13 @@ enum fog_status command_status(const struct invocation *invocation, struct fog_e
 static void print_scenes(const json_t *scenes)
 {
     static const struct field fields[] = {
-        {"SCENE", "scene", STYLE_TEXT},     {"MIN X", "min_x", STYLE_NUMBER},
-        {"MIN Z", "min_z", STYLE_NUMBER},   {"WIDTH", "width", STYLE_NUMBER},
-        {"DEPTH", "depth", STYLE_NUMBER},   {"CELL", "cell_size", STYLE_NUMBER},
-        {"FLOORS", "floors", STYLE_NUMBER}, {"TOTAL XP", "total_xp", STYLE_NUMBER},
-        {"ACTIVE", "active", STYLE_TEXT},   {0},
+        {"SCENE", "scene", STYLE_TEXT},           {"MIN X", "min_x", STYLE_NUMBER},
+        {"MIN Z", "min_z", STYLE_NUMBER},         {"WIDTH", "width", STYLE_NUMBER},
+        {"DEPTH", "depth", STYLE_NUMBER},         {"CELL", "cell_size", STYLE_NUMBER},
+        {"FLOORS", "floors", STYLE_NUMBER},       {"TOTAL XP", "total_xp", STYLE_NUMBER},
+        {"LANDMARKS", "landmarks", STYLE_NUMBER}, {"REGIONS", "regions", STYLE_NUMBER},
+        {"REVEAL", "reveal", STYLE_TEXT},         {"BY INSTANCE", "instance_maps", STYLE_TEXT},
+        {"ACTIVE", "active", STYLE_TEXT},         {0},
     };
     print_table(fields, scenes, "There are no scenes.");
 }
@@ -80,13 +83,19 @@ static void print_character(const json_t *character)
         {"Character", "character", STYLE_TEXT},
         {"XP", "xp", STYLE_NUMBER},
         {"Tier", "tier", STYLE_NUMBER},
+        {"Tier was set", "tier_is_set", STYLE_TEXT},
         {"Next tier at XP", "next_tier_xp", STYLE_NUMBER},
         {"Sight radius (m)", "sight_radius", STYLE_NUMBER},
+        {"XP multiplier", "multiplier", STYLE_NUMBER},
+        {"Perks", "perks", STYLE_TEXT},
+        {"Groups", "groups", STYLE_TEXT},
         {0},
     };
     static const struct field scene_fields[] = {
         {"SCENE", "scene", STYLE_TEXT},
         {"EXPLORED", "explored", STYLE_PERCENT},
+        {"COMPLETION", "completion", STYLE_PERCENT},
+        {"DISCOVERIES", "discoveries", STYLE_NUMBER},
         {"XP", "xp", STYLE_NUMBER},
         {0},
     };
@@ -141,9 +150,10 @@ enum fog_status command_at(const struct invocation *invocation, struct fog_error
 {
     const struct option_value *options = invocation->options;
     json_t *arguments =
-        json_pack("{s:o, s:s, s:f, s:f, s:o*}", "character", connection_character(invocation),
+        json_pack("{s:o, s:s, s:f, s:f, s:o*, s:o*}", "character", connection_character(invocation),
                   "scene", options[OPTION_SCENE].text, "x", options[OPTION_X].number, "z",
-                  options[OPTION_Z].number, "floor", connection_integer(invocation, OPTION_FLOOR));
+                  options[OPTION_Z].number, "floor", connection_integer(invocation, OPTION_FLOOR),
+                  "instance", connection_id(invocation, OPTION_INSTANCE));
     return connection_query(invocation, arguments, print_position, error);
 }
 

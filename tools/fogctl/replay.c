@@ -1,7 +1,6 @@
 #include "fogctl/replay.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 
 #include "fogctl/connection.h"
 #include "fogctl/progress.h"
@@ -9,7 +8,6 @@
 enum {
     BATCH_SAMPLES = 1024,
     WINDOW_SAMPLES = 128 * BATCH_SAMPLES, /* Enough in flight to fill each commit. */
-    CLOSE_PATIENCE_MS = 5000,
 };
 
 struct replay {
@@ -95,32 +93,16 @@ static enum fog_status run(struct replay *replay, struct fog_error *error)
     return status;
 }
 
-/* Only after the last ack, when failing costs nothing: a stream that is left open expires. */
-static void close_stream(struct connection *connection)
-{
-    if (fog_close_stream(connection->client, NULL) == FOG_OK) {
-        fog_socket_flush(connection->socket, CLOSE_PATIENCE_MS, NULL);
-    }
-}
-
 enum fog_status replay_trace(const struct invocation *invocation, const struct trace *trace,
                              struct replay_result *result, struct fog_error *error)
 {
     *result = (struct replay_result){0};
-    uint64_t nonce;
-    randombytes_buf(&nonce, sizeof nonce);
-    char stream[32];
-    snprintf(stream, sizeof stream, "ingest-%016" PRIx64, nonce);
-
     struct replay replay = {.invocation = invocation, .trace = trace, .result = result};
-    enum fog_status status = connection_open(&replay.connection, invocation, stream, error);
+    enum fog_status status = connection_open_stream(&replay.connection, invocation, error);
     if (status != FOG_OK) {
         return status;
     }
     status = run(&replay, error);
-    if (status == FOG_OK) {
-        close_stream(&replay.connection);
-    }
-    connection_close(&replay.connection);
+    connection_close_stream(&replay.connection);
     return status;
 }

@@ -5,16 +5,16 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "fogctl/connection.h"
+#include "fogctl/consent.h"
 #include "fogctl/local.h"
 #include "fogctl/print.h"
+#include "fogctl/restore_one.h"
 #include "formats/file.h"
 
 enum {
@@ -96,33 +96,12 @@ static void warn(const struct restore *restore)
     }
 }
 
-static void interrupt_reading(int signal_number)
-{
-    (void)signal_number;
-}
-
-/* Ctrl-C is a no, so that the draft gets removed. */
-static bool hear_yes(void)
-{
-    struct sigaction earlier;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt_reading}, &earlier);
-    fputs("Restore it? [y/N] ", stderr);
-    char line[16];
-    const bool has_answered = fgets(line, sizeof line, stdin) != NULL;
-    sigaction(SIGINT, &earlier, NULL);
-    if (!has_answered) {
-        fputc('\n', stderr);
-        return false;
-    }
-    return strcasecmp(line, "y\n") == 0 || strcasecmp(line, "yes\n") == 0;
-}
-
 static enum fog_status confirm(const struct restore *restore, struct fog_error *error)
 {
     /* Held open, so that no later draft can have its inode. */
     const int held = open(restore->folder.restore_draft, O_PATH | O_CLOEXEC);
     warn(restore);
-    const bool is_agreed = invocation_has(restore->invocation, OPTION_YES) || hear_yes();
+    const bool is_agreed = consent_is_given(restore->invocation, "Restore it?");
     struct stat about;
     const bool is_ours = held >= 0 && fstat(held, &about) == 0 && about.st_nlink > 0;
     if (held >= 0) {
@@ -215,15 +194,15 @@ static enum fog_status install(struct restore *restore, struct fog_error *error)
 
 enum fog_status command_restore(const struct invocation *invocation, struct fog_error *error)
 {
-    const bool is_piped = strcmp(invocation->operand, "-") == 0;
-    if (!invocation_has(invocation, OPTION_YES) && (is_piped || !isatty(STDIN_FILENO))) {
-        return error_fail(error, FOG_INVALID,
-                          "a restore loses all that is newer than the backup, and there is no "
-                          "terminal to ask on; pass --yes");
-    }
-    if (local_refuse_folder(invocation->operand, error) != FOG_OK) {
+    if (consent_check(invocation, "a restore loses all that is newer than the backup", error) !=
+            FOG_OK ||
+        local_refuse_folder(invocation->operand, error) != FOG_OK) {
         return error->status;
     }
+    if (restore_one_is_meant(invocation)) {
+        return restore_one(invocation, error);
+    }
+    const bool is_piped = strcmp(invocation->operand, "-") == 0;
     /* Both before any change of user. */
     const int descriptor =
         is_piped ? dup(STDIN_FILENO) : open(invocation->operand, O_RDONLY | O_CLOEXEC);

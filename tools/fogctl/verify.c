@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "fogctl/connection.h"
+#include "fogctl/lookup.h"
 #include "fogctl/print.h"
 #include "formats/file.h"
 #include "wire/snapshot.h"
@@ -11,7 +11,9 @@ static const struct field FIELDS[] = {
     {"Good signature", "valid", STYLE_TEXT},
     {"Realm", "realm", STYLE_TEXT},
     {"Character", "character", STYLE_TEXT},
+    {"Group", "group", STYLE_TEXT},
     {"Scene", "scene", STYLE_TEXT},
+    {"Instance", "instance", STYLE_TEXT},
     {"Floor", "floor", STYLE_NUMBER},
     {"Taken", "time_ms", STYLE_TIME},
     {"Epoch", "epoch", STYLE_TEXT},
@@ -19,6 +21,9 @@ static const struct field FIELDS[] = {
     {"Only an update", "is_update", STYLE_TEXT},
     {"XP", "xp", STYLE_NUMBER},
     {"Tier", "tier", STYLE_NUMBER},
+    {"Perks", "perks", STYLE_TEXT},
+    {"Groups", "groups", STYLE_TEXT},
+    {"Landmarks", "landmark_count", STYLE_NUMBER},
     {"Explored", "explored", STYLE_PERCENT},
     {"Coverage", "coverage", STYLE_NUMBER},
     {"Walked coverage", "walked_coverage", STYLE_NUMBER},
@@ -50,6 +55,44 @@ static json_t *describe_geometry(const struct geometry *geometry)
                      (json_int_t)geometry->cells_x, "cells_z", (json_int_t)geometry->cells_z);
 }
 
+static json_t *describe_owner(int64_t id)
+{
+    return id != 0 ? json_sprintf("%" PRId64, id) : json_null();
+}
+
+static json_t *describe_groups(const struct snapshot *snapshot)
+{
+    json_t *groups = json_array();
+    for (size_t i = 0; i < snapshot->group_count; i++) {
+        groups = lookup_append(groups, describe_owner(snapshot->groups[i]));
+    }
+    return groups;
+}
+
+static json_t *describe_perks(const struct snapshot *snapshot)
+{
+    json_t *perks = json_object();
+    for (size_t i = 0; i < snapshot->perks.count; i++) {
+        const struct snapshot_perk *perk = &snapshot->perks.items[i];
+        perks = lookup_put(perks, perk->name, json_string(perk->value));
+    }
+    return perks;
+}
+
+static json_t *describe_landmarks(const struct snapshot *snapshot)
+{
+    json_t *landmarks = json_array();
+    for (size_t i = 0; i < snapshot->landmarks.count; i++) {
+        const struct snapshot_landmark *each = &snapshot->landmarks.items[i];
+        landmarks = lookup_append(
+            landmarks, json_pack("{s:s, s:s, s:s, s:f, s:f, s:f, s:b, s:b}", "id", each->id, "name",
+                                 each->name, "kind", each->kind, "x", (double)each->x, "y",
+                                 (double)each->y, "z", (double)each->z, "is_region",
+                                 each->is_region, "is_found", each->is_found));
+    }
+    return landmarks;
+}
+
 static json_t *describe(const struct snapshot *snapshot, const uint64_t coverage[PLANE_COUNT])
 {
     const uint64_t shown = coverage[PLANE_COUNT - 1];
@@ -60,8 +103,10 @@ static json_t *describe(const struct snapshot *snapshot, const uint64_t coverage
     } members[] = {
         {"valid", json_true()},
         {"realm", json_string(snapshot->realm)},
-        {"character", json_sprintf("%" PRId64, snapshot->character)},
+        {"character", describe_owner(snapshot->character)},
+        {"group", describe_owner(snapshot->group)},
         {"scene", json_string(snapshot->scene)},
+        {"instance", json_sprintf("%" PRIu64, snapshot->instance)},
         {"floor", json_integer(snapshot->floor)},
         {"geometry", describe_geometry(&snapshot->geometry)},
         {"epoch", json_sprintf("%" PRIu64, snapshot->epoch)},
@@ -72,16 +117,17 @@ static json_t *describe(const struct snapshot *snapshot, const uint64_t coverage
         {"sample_time_ms", json_integer(snapshot->sample_time_ms)},
         {"xp", json_integer(snapshot->xp)},
         {"tier", json_integer(snapshot->tier)},
+        {"perks", describe_perks(snapshot)},
+        {"groups", describe_groups(snapshot)},
+        {"landmark_count", json_integer((json_int_t)snapshot->landmarks.count)},
+        {"landmarks", describe_landmarks(snapshot)},
         {"coverage", json_integer((json_int_t)shown)},
         {"walked_coverage", json_integer((json_int_t)coverage[PLANE_WALKED])},
         {"explored", json_real((double)shown / full)},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < COUNT_OF(members); i++) {
-        if (json_object_set_new(object, members[i].key, members[i].value) != 0) {
-            json_decref(object);
-            object = NULL;
-        }
+        object = lookup_put(object, members[i].key, members[i].value);
     }
     return object;
 }
@@ -123,7 +169,6 @@ static enum fog_status trust_given_keys(const struct invocation *invocation,
     return status;
 }
 
-/* From its welcome, which every role gets. */
 static enum fog_status trust_daemon(const struct invocation *invocation,
                                     struct trusted_keys *trusted, struct fog_error *error)
 {
@@ -133,10 +178,7 @@ static enum fog_status trust_daemon(const struct invocation *invocation,
         error_prefix(error, "without --key HEX, verify asks the daemon for its keys, but ");
         return status;
     }
-    const struct fog_client_info *info = fog_client_get_info(connection.client);
-    for (size_t i = 0; i < info->key_count; i++) {
-        trusted_keys_add(trusted, info->keys[i].public_key);
-    }
+    lookup_keys(&connection, trusted);
     connection_close(&connection);
     return FOG_OK;
 }
