@@ -51,11 +51,13 @@ static inline int64_t scene_count(const struct test_daemon *daemon, const char *
     return member_integer(json_array_get(scenes, 0), name);
 }
 
+#define RESET(daemon, ...) FOGCTL_JSON(daemon, "reset", "--scene", "field", "--yes", __VA_ARGS__)
+
 /* Of the map that `export` writes, with further arguments such as the character. */
 #define COVERAGE(daemon, ...)                                                                      \
-    member_integer(FOGCTL_JSON(daemon, "export", "--format", "raw", "-o", test_path("cells"),      \
-                               __VA_ARGS__),                                                       \
-                   "coverage")
+    member_integer(                                                                                \
+        FOGCTL_JSON(daemon, "export", "--format", "raw", "-o", test_path("cells"), __VA_ARGS__),   \
+        "coverage")
 
 static inline const char *export_to(const struct test_daemon *daemon, const char *character,
                                     const char *scene, const char *format, const char *name)

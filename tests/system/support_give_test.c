@@ -128,7 +128,8 @@ START_TEST(members_are_shown_and_exported_their_groups_ground_but_a_snapshot_is_
         FOGCTL_JSON(&daemon, "verify", export_to(&daemon, "1", "field", "snapshot", "own"));
     ck_assert_int_eq(member_integer(own, "coverage"), row);
     ck_assert_uint_eq(json_array_size(json_object_get(own, "groups")), 2);
-    ck_assert_str_eq(member_text(json_array_get(json_object_get(own, "landmarks"), 0), "id"), "mill");
+    ck_assert_str_eq(member_text(json_array_get(json_object_get(own, "landmarks"), 0), "id"),
+                     "mill");
 
     FOGCTL_JSON(&daemon, "leave", "1", "--group", "5");
     FOGCTL_JSON(&daemon, "leave", "2", "--group", "5", "--keep");
@@ -168,7 +169,8 @@ START_TEST(remaining_lists_the_largest_patch_first)
     ck_assert_int_eq(member_integer(left, "patch_count"), 2);
     const json_t *patch = json_array_get(json_object_get(left, "patches"), 0);
     ck_assert_double_eq(member_number(patch, "area"), 1000 * 200);
-    ASSERT_DOES(FOGCTL(&daemon, "remaining", "1", "--scene", "field", "--region", "wood"), "50.00%");
+    ASSERT_DOES(FOGCTL(&daemon, "remaining", "1", "--scene", "field", "--region", "wood"),
+                "50.00%");
     FOGCTL_JSON(&daemon, "grant", "1", "--scene", "field", "--all");
     ASSERT_DOES(FOGCTL(&daemon, "remaining", "1", "--scene", "field"), "Nothing is left");
     daemon_stop(&daemon);
