@@ -36,7 +36,7 @@ START_TEST(wrong_usage_is_explained_without_a_daemon)
     ASSERT_EXIT(ALONE("export", "1", "-o"), 2, "--output needs a value");
     ASSERT_EXIT(ALONE("verify", "f", "--key", "abcd"), 2, "64 hex digits");
     ASSERT_EXIT(ALONE("token", "--role", "player"), 2, "needs --character");
-    ASSERT_CONTAINS(ALONE("help", "export").out, "Usage: fogctl export ID --scene SCENE");
+    ASSERT_CONTAINS(ALONE("help", "export").out, "Usage: fogctl export [ID] --scene SCENE");
     ck_assert_str_eq(ALONE("export", "-h").out, ALONE("help", "export").out);
     ASSERT_CONTAINS(ALONE("--version").out, "fogctl 0.");
 }

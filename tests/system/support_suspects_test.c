@@ -15,7 +15,7 @@ static void jump(const struct test_daemon *daemon, int character, float x)
     peer_close(player);
 }
 
-START_TEST(suspects_lists_who_jumped_and_from_where_to_where)
+START_TEST(a_jump_is_listed_dumped_and_erased_with_its_character)
 {
     struct test_daemon daemon = daemon_start(FIELD);
     ASSERT_DOES(FOGCTL(&daemon, "suspects"), "No samples have been refused");
@@ -30,8 +30,13 @@ START_TEST(suspects_lists_who_jumped_and_from_where_to_where)
     ck_assert_int_eq(member_integer(json_array_get(named, 0), "refusals"), 1);
     ASSERT_DOES(FOGCTL(&daemon, "suspects", "7"), "field (10.0, 20.0)  field (900.0, 20.0)");
     ASSERT_REFUSES(REMOTE(&daemon, mint(&daemon, "ledger", "bank"), "suspects"), "ledger");
+
+    const json_t *dump = FOGCTL_JSON(&daemon, "dump", "7");
+    ck_assert(json_equal(json_object_get(dump, "suspect"), json_array_get(named, 0)));
+    FOGCTL_JSON(&daemon, "erase", "7", "--yes");
+    ck_assert_uint_eq(json_array_size(FOGCTL_JSON(&daemon, "suspects", "7")), 0);
     daemon_stop(&daemon);
 }
 END_TEST
 
-TEST_MAIN(suspects_lists_who_jumped_and_from_where_to_where)
+TEST_MAIN(a_jump_is_listed_dumped_and_erased_with_its_character)
