@@ -129,7 +129,8 @@ namespace Fogd.Tests
         private static Daemon Start()
         {
             string path = Runner.Folder + "/landmarks.csv";
-            File.WriteAllText(path, "id,name,kind,x,z,radius,xp\nmill,Moulin à eau,shop,50,0,,50\nlake,,,-500,0,50,\n");
+            File.WriteAllText(path,
+                              "id,name,kind,x,z,radius,xp\nmill,Moulin à eau,shop,50,0,,50\nlake,,,-500,0,50,\n");
             return new Daemon("[tier 2]\nnotes = 10\n[scene cave]\nwidth = 99\ndepth = 99\nmaps = instance",
                               "landmarks = " + path);
         }
