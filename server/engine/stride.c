@@ -107,18 +107,19 @@ int64_t stride_take(struct slice *slice, const struct party *party, const struct
     const uint64_t awards_before = engine->counters.award;
     const bool sees = step.radius != 0;
     step.radius = scene->plan.rules.reveal == REVEAL_ALL ? 0 : step.radius;
-    /* Journalled as revealing nothing, so that the scene's bounds can still be put right. */
+    /* A miss is journalled as revealing nothing, so the scene's bounds can still be put right. */
+    struct step journalled = step;
     if (count_sample(slice, sample) && stroke_bounds(&stroke, &scene->plan.geometry).width == 0) {
-        step.radius = 0;
+        journalled.radius = 0;
     }
 
     checkpoint_note_change(engine, character, slice->record.number);
     engine->work += work;
-    record_write_step(&slice->record, &step);
+    record_write_step(&slice->record, &journalled);
     trail_advance(&character->summary.trail, &step);
 
     uint64_t gained = 0;
-    if (step.radius != 0) {
+    if (journalled.radius != 0) {
         gained = draw(slice, character, &step, &stroke);
         share(slice, party, &step, &stroke, work);
     }
