@@ -136,6 +136,12 @@ const struct command commands[] = {
      .details = "A backup alone replaces all the data. The daemon may be running or not, and the\n"
                 "data folder may be new. With --character, or if FILE is a signed snapshot, a\n"
                 "running daemon replaces just that character's maps.\n" ASKS_FIRST},
+    {"migrate", command_migrate,
+     .summary = "Move a scene's maps to new bounds, cells or a new name", .is_local = true,
+     .required = {OPTION_CONFIG, OPTION_SCENE},
+     .optional = {OPTION_FROM_SCENE, OPTION_SHIFT, OPTION_DRY_RUN, OPTION_YES},
+     .details = "Stop the daemon first. Ground keeps its place in the world, or moves by --shift,\n"
+                "and XP is unchanged. If ground would be cut off, it asks, unless you pass --yes."},
     {"check", command_check, .summary = "Look for damage in the database, or in a backup",
      .operand = OPERAND_FILE, .may_omit_operand = true, .is_local = true,
      .details = "It only reads. The exit code is 1 for damage that is not yet set aside."},

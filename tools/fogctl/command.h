@@ -25,13 +25,16 @@ enum option_id {
     OPTION_FIRST_PARTICULAR,
     OPTION_ALL = OPTION_FIRST_PARTICULAR,
     OPTION_CHARACTER,
+    OPTION_CONFIG,
     OPTION_DATES,
     OPTION_DECIMAL,
+    OPTION_DRY_RUN,
     OPTION_DISC,
     OPTION_EVERYONE,
     OPTION_FLOOR,
     OPTION_FORMAT,
     OPTION_FROM,
+    OPTION_FROM_SCENE,
     OPTION_GROUP,
     OPTION_INSTANCE,
     OPTION_KEEP,
@@ -46,6 +49,7 @@ enum option_id {
     OPTION_ROLE,
     OPTION_SCENE,
     OPTION_SECONDS,
+    OPTION_SHIFT,
     OPTION_SPEED,
     OPTION_SUBJECT,
     OPTION_TAKE_XP,
@@ -159,9 +163,10 @@ enum {
 };
 
 command_function command_at, command_audit, command_awards, command_backup, command_check,
-    command_export, command_help, command_ingest, command_keys, command_kick, command_peers,
-    command_reload, command_restore, command_revoke, command_rotate, command_scenes, command_show,
-    command_status, command_suspects, command_token, command_top, command_verify, command_watch;
+    command_export, command_help, command_ingest, command_keys, command_kick, command_migrate,
+    command_peers, command_reload, command_restore, command_revoke, command_rotate, command_scenes,
+    command_show, command_status, command_suspects, command_token, command_top, command_verify,
+    command_watch;
 
 command_function command_close, command_copy, command_dump, command_erase, command_grant,
     command_group, command_import, command_join, command_landmarks, command_leave,

@@ -93,6 +93,10 @@ static enum fog_status take_option(struct parser *parser, const char *word, int 
         return status;
     }
     id = id == OPTION_KEEP ? parser->keep : id;
+    const struct command *command = parser->invocation->command;
+    if (id == OPTION_FROM && command != NULL && is_listed(command->optional, OPTION_FROM_SCENE)) {
+        id = OPTION_FROM_SCENE;
+    }
     const struct option_spec *spec = &option_specs[id];
     char label[NAME_SIZE];
     snprintf(label, sizeof label, "--%s", spec->name);

@@ -1,6 +1,7 @@
 #include "fogctl/local.h"
 
 #include <errno.h>
+#include <grp.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,6 +27,25 @@ enum fog_status local_find_folder(const struct invocation *invocation, struct fo
                           folder->path);
     }
     return file_fail(error, "read", folder->database);
+}
+
+enum fog_status local_become_owner(const char *folder, struct fog_error *error)
+{
+    struct stat about;
+    if (geteuid() != 0 || stat(folder, &about) != 0 || about.st_uid == 0) {
+        return FOG_OK;
+    }
+    return setgroups(0, NULL) == 0 && setgid(about.st_gid) == 0 && setuid(about.st_uid) == 0
+               ? FOG_OK
+               : file_fail(error, "act as the owner of", folder);
+}
+
+struct audit_entry local_audit_entry(const char *action)
+{
+    struct audit_entry entry = audit_begin(connection_wall_ms(), "", "offline", action);
+    snprintf(entry.subject, sizeof entry.subject, "uid:%u", getuid());
+    connection_name_person(entry.by);
+    return entry;
 }
 
 enum fog_status local_refuse_folder(const char *path, struct fog_error *error)

@@ -11,6 +11,12 @@
 FOG_MUST_USE enum fog_status local_find_folder(const struct invocation *invocation,
                                                struct folder *folder, struct fog_error *error);
 
+/* Files made by root would lock the daemon out. Past this, root's powers are gone for good. */
+FOG_MUST_USE enum fog_status local_become_owner(const char *folder, struct fog_error *error);
+
+/* For a change made with no daemon. Call it before any change of user. */
+struct audit_entry local_audit_entry(const char *action);
+
 /* For a path that must be a file. */
 FOG_MUST_USE enum fog_status local_refuse_folder(const char *path, struct fog_error *error);
 

@@ -3,7 +3,6 @@
  * by whoever holds the data folder's lock: the daemon if there is one, and otherwise fogctl.
  */
 #include <fcntl.h>
-#include <grp.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,18 +30,6 @@ struct restore {
     json_t *backup;
 };
 
-/* Files made by root would lock the daemon out. Past this, root's powers are gone for good. */
-static enum fog_status become_owner(const char *folder, struct fog_error *error)
-{
-    struct stat about;
-    if (geteuid() != 0 || stat(folder, &about) != 0 || about.st_uid == 0) {
-        return FOG_OK;
-    }
-    return setgroups(0, NULL) == 0 && setgid(about.st_gid) == 0 && setuid(about.st_uid) == 0
-               ? FOG_OK
-               : file_fail(error, "act as the owner of", folder);
-}
-
 /* The user named a backup, and has never heard of its draft. */
 static void blame_backup(const struct restore *restore, struct fog_error *error)
 {
@@ -59,7 +46,7 @@ static void blame_backup(const struct restore *restore, struct fog_error *error)
 static enum fog_status draft(struct restore *restore, int descriptor, struct fog_error *error)
 {
     const char *data = connection_data_folder(restore->invocation);
-    enum fog_status status = become_owner(data, error);
+    enum fog_status status = local_become_owner(data, error);
     restore->is_new_folder = access(data, F_OK) != 0;
     if (status == FOG_OK) {
         status = folder_open(&restore->folder, data, error);
@@ -209,10 +196,7 @@ enum fog_status command_restore(const struct invocation *invocation, struct fog_
     if (descriptor < 0) {
         return file_fail(error, "read", invocation->operand);
     }
-    struct restore restore = {.invocation = invocation,
-                              .entry = {.address = "offline", .action = "restore"}};
-    snprintf(restore.entry.subject, sizeof restore.entry.subject, "uid:%u", getuid());
-    connection_name_person(restore.entry.by);
+    struct restore restore = {.invocation = invocation, .entry = local_audit_entry("restore")};
 
     enum fog_status status = draft(&restore, descriptor, error);
     close(descriptor);
