@@ -111,7 +111,7 @@ static void carry_over(struct progress *progress, const struct holding *holding,
         return; /* A group earns nothing. */
     }
     /* As after a reset that keeps XP: a snapshot that brings it back is not paid for it. */
-    progress->kept_area += geometry_area(regrid->from, holding->cut_off);
+    progress->kept_area += fmin(geometry_area(regrid->from, holding->cut_off), progress->paid_area);
     progress->paid_area +=
         geometry_area(regrid->to, holding->after.lasting + progress->instance_coverage) -
         geometry_area(regrid->from, old_total);

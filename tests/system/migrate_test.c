@@ -329,6 +329,46 @@ START_TEST(a_live_client_takes_the_new_map_and_carries_on_with_its_stream)
 }
 END_TEST
 
+START_TEST(a_snapshot_that_brings_cut_off_ground_back_is_not_paid_again)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    walk_row(&daemon, "field", 1, 100);
+    const int64_t xp = xp_of(&daemon, 1);
+    const char *path = test_path("snapshot");
+    FOGCTL_JSON(&daemon, "export", "1", "--scene", "field", "--format", "snapshot", "-o", path);
+    change_field(&daemon, SCENE("field", "width = 200"), "0,0");
+    change_field(&daemon, FIELD, "0,0");
+    ck_assert_int_eq(fog_at(&daemon, "500", "100"), CELL_UNEXPLORED);
+
+    struct peer *peer = peer_open(&daemon, NULL, "support");
+    struct buffer snapshot = bytes_of(path);
+    send_restore(peer, buffer_bytes(&snapshot), false, false);
+    peer_await_acks(peer);
+    buffer_free(&snapshot);
+    ck_assert_int_eq(fog_at(&daemon, "500", "100"), CELL_EXPLORED);
+    ck_assert_int_eq(xp_of(&daemon, 1), xp);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(root_migrates_as_the_folders_owner)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    daemon_stop(&daemon);
+    configure(&daemon, SCENE("field", WEST));
+    const uid_t owner = geteuid() == 0 ? 54321 : geteuid();
+    ck_assert(chmod(test_path(""), 0711) == 0 && chmod(daemon.config_path, 0600) == 0 &&
+              chown(daemon.data, owner, (gid_t)-1) == 0);
+    /* LeakSanitizer cannot trace a process that has changed its user. */
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1);
+    if (geteuid() == 0) {
+        ASSERT_REFUSES(MIGRATE(&daemon, "field"), "no permission");
+    }
+    ck_assert_int_eq(chown(file_in(&daemon, "fog.db"), owner, (gid_t)-1), 0);
+    ASSERT_DOES(MIGRATE(&daemon, "field"), "Migrated");
+}
+END_TEST
+
 static uint64_t epoch_of_map(const struct test_daemon *daemon, int64_t character)
 {
     struct peer *peer = peer_open(daemon, NULL, NULL);
@@ -482,7 +522,9 @@ TEST_MAIN(extending_400_m_west_loses_nothing_even_from_the_journal,
           open_and_closed_instances_keep_what_they_are_owed,
           a_pending_reset_moves_with_the_ground_and_damage_is_set_aside,
           a_live_client_takes_the_new_map_and_carries_on_with_its_stream,
-          absent_maps_get_a_new_epoch_too, a_kill_leaves_the_old_database_or_the_new,
+          a_snapshot_that_brings_cut_off_ground_back_is_not_paid_again,
+          root_migrates_as_the_folders_owner, absent_maps_get_a_new_epoch_too,
+          a_kill_leaves_the_old_database_or_the_new,
           the_daemon_refuses_a_mismatch_and_names_the_command,
           a_scene_is_replaced_in_two_steps_and_can_still_be_renamed_until_the_new_is_walked,
           samples_that_missed_the_scene_do_not_fix_its_bounds, a_bad_request_says_what_to_do)

@@ -116,7 +116,7 @@ static void print_report(FILE *out, const struct migration *migration,
     if (report->maps_cut == 0) {
         fputs("Cut off  nothing\n", out);
     } else {
-        fprintf(out, "Cut off  %.0f m², from %" PRIu64 " map%s\n", ceil(report->area_cut_off),
+        fprintf(out, "Cut off  %.0f m², from %" PRIu64 " map%s\n", fmax(report->area_cut_off, 1),
                 report->maps_cut, plural(report->maps_cut));
     }
 }
