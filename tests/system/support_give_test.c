@@ -47,7 +47,9 @@ START_TEST(a_grant_of_each_shape_shows_pays_nothing_and_outlasts_a_crash)
     ck_assert_int_eq(scene_count(&daemon, "1", "coverage"), 10 * 20 * 255L);
     send_offline(&daemon);
     FOGCTL_JSON(&daemon, "grant", "1", "--scene", "field", "--region", "wood");
-    FOGCTL_JSON(&daemon, "grant", "1", "--scene", "field", "--disc", "-500,-500,20");
+    const struct outcome missed = FOGCTL(&daemon, "grant", "1", "--scene=field", "--disc=-50,0,20");
+    ck_assert_int_eq(missed.exit_code, 0);
+    ASSERT_CONTAINS(missed.err, "outside field, whose X is 0 to 1000");
     ck_assert_int_eq(scene_count(&daemon, "1", "coverage"), (10 * 20 + 100 * 50) * 255L);
     FOGCTL_JSON(&daemon, "grant", "1", "--scene", "field", "--disc", "600,500,40");
     FOGCTL_JSON(&daemon, "grant", "2", "--scene", "field", "--all");

@@ -96,15 +96,34 @@ enum fog_status change_confirm(const struct change *change, struct fog_error *er
                : error_fail(error, FOG_INVALID, "nothing was changed");
 }
 
+static float bound(const json_t *scene, const char *key)
+{
+    return (float)json_number_value(json_object_get(scene, key));
+}
+
 /* In the protocol the whole scene means every floor, so one floor goes as a rectangle around it. */
 static void surround(const json_t *scene, struct fog_ground *ground)
 {
-    const double margin = json_number_value(json_object_get(scene, "cell_size"));
+    const float margin = bound(scene, "cell_size");
     ground->shape = FOG_RECT;
-    ground->x = (float)(json_number_value(json_object_get(scene, "min_x")) - margin);
-    ground->z = (float)(json_number_value(json_object_get(scene, "min_z")) - margin);
-    ground->width = (float)(json_number_value(json_object_get(scene, "width")) + 3 * margin);
-    ground->depth = (float)(json_number_value(json_object_get(scene, "depth")) + 3 * margin);
+    ground->x = bound(scene, "min_x") - margin;
+    ground->z = bound(scene, "min_z") - margin;
+    ground->width = bound(scene, "width") + 3 * margin;
+    ground->depth = bound(scene, "depth") + 3 * margin;
+}
+
+/* The daemon accepts ground that is off the grid, but from a keyboard it is most likely a slip. */
+static void note_miss(const json_t *scene, const struct fog_ground *ground)
+{
+    const float min_x = bound(scene, "min_x");
+    const float min_z = bound(scene, "min_z");
+    const float max_x = min_x + bound(scene, "width");
+    const float max_z = min_z + bound(scene, "depth");
+    if (ground->x + ground->radius + ground->width < min_x || ground->x - ground->radius > max_x ||
+        ground->z + ground->radius + ground->depth < min_z || ground->z - ground->radius > max_z) {
+        fprintf(stderr, "fogctl: that is outside %s, whose X is %g to %g and Z %g to %g\n",
+                ground->scene, (double)min_x, (double)max_x, (double)min_z, (double)max_z);
+    }
 }
 
 static void describe_ground(struct change *change, const struct fog_ground *ground)
@@ -158,6 +177,8 @@ enum fog_status change_find_ground(struct change *change, struct fog_ground *gro
     const enum fog_status status = lookup_scene(&change->connection, ground->scene, &scene, error);
     if (ground->shape == FOG_WHOLE_SCENE && options[OPTION_FLOOR].text != NULL) {
         surround(scene, ground);
+    } else if (status == FOG_OK && (ground->shape == FOG_DISC || ground->shape == FOG_RECT)) {
+        note_miss(scene, ground);
     }
     json_decref(scene);
     return status;

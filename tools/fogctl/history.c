@@ -18,7 +18,7 @@ static const struct field AWARD_FIELDS[] = {
     {"CHARACTER", "character", STYLE_NUMBER},
     {"KIND", "kind", STYLE_TEXT},
     {"FOR", "subject", STYLE_TEXT},
-    {"%", "percent", STYLE_NUMBER},
+    {"%", "percent", STYLE_NONZERO},
     {"XP", "xp", STYLE_NUMBER},
     {"TOTAL", "total_xp", STYLE_NUMBER},
     {"TIER", "tier", STYLE_NUMBER},

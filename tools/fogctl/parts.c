@@ -120,7 +120,6 @@ static void send_in_parts(struct sender *sender, const struct snapshot *whole)
     sender->bare = *whole;
     memset(sender->bare.planes, 0, sizeof sender->bare.planes);
     sender->bare.landmarks.count = 0;
-    /* Before the ground, which uses up the daemon's note of the XP that a reset left. */
     for (size_t at = 0; at < whole->landmarks.count; at += PART_LANDMARKS) {
         struct snapshot part = sender->bare;
         part.landmarks.items = whole->landmarks.items + at;

@@ -43,7 +43,9 @@ static void format_duration(int64_t duration_ms, char *cell)
 static void format_number(const json_t *value, enum style style, char *cell)
 {
     const double number = json_number_value(value);
-    if (style == STYLE_TIME) {
+    if (style == STYLE_NONZERO && number == 0) {
+        text_copy(cell, PRINT_CELL_SIZE, "-");
+    } else if (style == STYLE_TIME) {
         format_time(json_integer_value(value), cell);
     } else if (style == STYLE_DURATION) {
         format_duration(json_integer_value(value), cell);

@@ -15,7 +15,8 @@ enum {
 enum style {
     STYLE_TEXT, /* Stands to the left of its column, and the rest to the right. */
     STYLE_NUMBER,
-    STYLE_TIME, /* These two from milliseconds. */
+    STYLE_NONZERO, /* A number, where 0 means that it does not apply. */
+    STYLE_TIME,    /* These two from milliseconds. */
     STYLE_DURATION,
     STYLE_PERCENT, /* From a fraction. */
     STYLE_BYTES,
