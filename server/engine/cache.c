@@ -115,13 +115,25 @@ struct character *cache_get(struct engine *engine, int64_t id, struct map_key ke
     return get(engine, id, key, false, waiter);
 }
 
+/* Else with slow loads and a full cache, each of several groups would leave as the next came in. */
+static void keep_with_groups(const struct engine *engine, struct character *character)
+{
+    keep(engine, character);
+    for (size_t i = 0; i < character->group_count; i++) {
+        struct character *group =
+            table_find(&engine->world.characters, (uint64_t)group_owner(character->groups[i]));
+        if (group != NULL) {
+            keep(engine, group);
+        }
+    }
+}
+
 struct character *cache_get_beside(struct engine *engine, struct character *first, int64_t id,
                                    struct map_key key, struct waiter *waiter)
 {
     struct character *character = get(engine, id, key, true, waiter);
-    /* Else with slow loads and a full cache, each of several would leave as the next came in. */
-    if (character != first) {
-        keep(engine, character ? character : first);
+    if (character == NULL) {
+        keep_with_groups(engine, first);
     }
     return character;
 }
