@@ -108,6 +108,13 @@ static void join_many(struct stage *stage)
     send_leave_group(&stage->pen, 1, 2, false);
     stage_visit(stage, 1, "fen", 300, 700);
     stage_play(stage);
+    struct snapshot own = stage_look(stage, WHOM(.character = 1), "fen");
+    uint32_t sent = 0;
+    for (size_t i = 0; i < own.group_count; i++) {
+        sent |= 1U << next_news(stage->admin).head.group;
+    }
+    ck_assert_uint_eq(sent, 0x1FA);
+    snapshot_free(&own);
     ck_assert_str_eq(ids_in(stage_ask(stage, "show", 1, NULL), "groups"), "1 3 4 5 6 7 8 ");
     for (int64_t group = 1; group <= LIMIT_GROUPS; group++) {
         ck_assert_int_eq(stage_fog(stage, 10 + group, "fen", 200, 700), 0);

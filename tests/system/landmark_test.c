@@ -364,7 +364,26 @@ START_TEST(reveal_all_shows_everything_and_pays_only_for_landmarks)
 }
 END_TEST
 
-TEST_MAIN(each_landmark_region_and_first_pays_once_even_if_it_is_worth_nothing,
+START_TEST(a_player_hears_that_a_reset_forgot_a_landmark_though_no_cell_changed)
+{
+    test_write("vale.csv", "id,x,z\nmill,100,100\npeak,100,900\n");
+    struct stage stage = stage_open(MARKED_VALE "reveal = all\n", ONLINE);
+    stage_visit(&stage, 1, "vale", 100, 100);
+    stage_play(&stage);
+    struct peer *player = stage_player(&stage, 1, "vale");
+    ck_assert_str_eq(next_news(player).landmarks, "mill* peak ");
+    send_reset(&stage.pen, WHOM(.character = 1), GROUND("vale"), false);
+    stage_visit(&stage, 1, "vale", 100, 900);
+    stage_play(&stage);
+    const struct news news = next_news(player);
+    ck_assert(!news.head.is_update);
+    ASSERT_CONTAINS(news.landmarks, "mill peak");
+    stage_close(&stage);
+}
+END_TEST
+
+TEST_MAIN(a_player_hears_that_a_reset_forgot_a_landmark_though_no_cell_changed,
+          each_landmark_region_and_first_pays_once_even_if_it_is_worth_nothing,
           one_added_on_walked_ground_pays_at_the_next_visit,
           a_landmark_needs_its_tier_and_a_visit_with_open_eyes,
           a_player_learns_of_a_landmark_only_once_its_ground_is_discovered,

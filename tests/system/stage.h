@@ -220,7 +220,7 @@ static inline const char *landmarks_in(const struct snapshot *snapshot)
     return text;
 }
 
-/* A whole snapshot of a group's map, or of the own map of a character that is in no group. */
+/* A whole snapshot. Those of a character's groups follow it, and are the caller's to read. */
 static inline struct snapshot stage_look(struct stage *stage, struct whom whom, const char *scene)
 {
     struct snapshot snapshot;
