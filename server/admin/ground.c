@@ -37,7 +37,7 @@ static bool gather(struct request *request, struct map_key key, struct layers *l
 static enum fog_status probe(struct request *request)
 {
     const struct scene *scene = NULL;
-    struct map_key key;
+    struct map_key key = NO_MAP;
     struct layers layers;
     float x = 0;
     float z = 0;
@@ -78,7 +78,7 @@ static enum fog_status copy_shown(struct request *request)
     const struct scene *scene = NULL;
     const char *id = NULL;
     int64_t limit = USUAL_PATCHES;
-    struct map_key key;
+    struct map_key key = NO_MAP;
     if (read_map_key(request, &scene, &key) != FOG_OK ||
         request_text(request, "region", OPTIONAL, &id) != FOG_OK ||
         request_integer(request, "limit", OPTIONAL, 1, HIGHEST_LIMIT, &limit) != FOG_OK) {
@@ -231,7 +231,7 @@ static enum fog_status list_landmarks(struct request *request)
     const struct scene *scene = NULL;
     const char *after = NULL;
     int64_t limit = HIGHEST_LIMIT;
-    struct map_key key;
+    struct map_key key = NO_MAP;
     if (read_map_key(request, &scene, &key) != FOG_OK ||
         request_text(request, "after", OPTIONAL, &after) != FOG_OK ||
         request_integer(request, "limit", OPTIONAL, 1, HIGHEST_LIMIT, &limit) != FOG_OK) {

@@ -21,7 +21,11 @@ static void answer_at_length(struct http_server *server, const struct http_reque
 static void start(struct http_server *server, uv_loop_t *loop)
 {
     struct fog_error error;
-    *server = (struct http_server){.answer = answer_at_length, .max_connections = 1};
+    static struct gate gate;
+    static struct lobby lobby;
+    lobby_init(&lobby, "http", NULL);
+    lobby.most = lobby.most_per_origin = 1;
+    *server = (struct http_server){.answer = answer_at_length, .gate = &gate, .lobby = &lobby};
     ck_assert_int_eq(uv_loop_init(loop), 0);
     ASSERT_OK(http_start(server, loop, socket_listen_tcp("127.0.0.1:0", NULL), &error));
 }
@@ -44,6 +48,7 @@ static int ask(struct http_server *server, uv_loop_t *loop, const char *headers)
     ck_assert_int_eq(connect(client, (struct sockaddr *)&address, size), 0);
     dprintf(client, "GET / HTTP/1.1\r\nHost: x\r\n%s\r\n", headers);
     while (recv(client, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) < 0) {
+        http_tick(server);
         uv_run(loop, UV_RUN_NOWAIT);
     }
     return client;

@@ -252,7 +252,7 @@ START_TEST(nobody_outruns_the_bound)
             now_ms += random_below(&random, 3) == 0 ? 0 : random_below(&random, longest_ms);
             leash_show_token(&leash, login_ms - random_below(&random, 2), at(0), 50, now_ms);
             const float from = leash.spot.x;
-            if (move_to(at(from + random_between(&random, -1, 1) * (move % 7 ? 8 : 90)))) {
+            if (move_to(at(from + random_between(&random, -1, 1) * (move % 7 ? 8.0F : 90.0F)))) {
                 silence_ended_ms = now_ms - before_ms > LEASH_LAG_MS ? now_ms : silence_ended_ms;
                 travelled += fabs((double)leash.spot.x - from);
                 accepted[count].time_ms = now_ms;

@@ -65,9 +65,9 @@ START_TEST(a_teleport_or_a_scene_without_sweeps_only_lands)
 {
     struct step step = step_to(1000, 1, 0, 2);
     trail_judge(&origin, &rules, false, false, &step);
-    ck_assert(trail_stroke(&origin, &step).from_z == 0);
+    ck_assert(trail_stroke(&origin, &step, NULL).from_z == 0);
     trail_judge(&origin, &rules, true, false, &step);
-    ck_assert(trail_stroke(&origin, &step).from_z == 2);
+    ck_assert(trail_stroke(&origin, &step, NULL).from_z == 2);
 
     struct scene_rules no_sweeps = rules;
     no_sweeps.sweep = false;
@@ -102,7 +102,7 @@ START_TEST(after_a_hand_over_late_samples_reveal_but_do_not_move)
     struct step late = step_to(5000, 3, 0, 0);
     trail_judge(&trail, &rules, false, false, &late);
     ck_assert_int_eq(late.kind, STEP_LATE);
-    const struct stroke stroke = trail_stroke(&trail, &late);
+    const struct stroke stroke = trail_stroke(&trail, &late, NULL);
     ck_assert(stroke.from_x == 3 && stroke.to_x == 3 && stroke.radius == 5);
     trail_advance(&trail, &late);
     ck_assert(trail.stream == 2 && trail.place.x == 9 && trail.is_unbroken);

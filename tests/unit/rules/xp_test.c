@@ -3,12 +3,12 @@
 
 START_TEST(a_tier_begins_at_its_xp_and_a_scene_may_override_its_radius)
 {
-    const struct tier_rules tiers = {{0, 10, 20, 30, 40}, {1, 2, 3, 4, 5}};
+    const struct tier_rules tiers = {.xp = {0, 10, 20, 30, 40}, .radius = {1, 2, 3, 4, 5}};
     ck_assert_uint_eq(xp_tier(&tiers, 9), 0);
     ck_assert_uint_eq(xp_tier(&tiers, 10), 1);
     ck_assert_uint_eq(xp_tier(&tiers, INT64_MAX), 4);
-    ck_assert(xp_sight_radius(&tiers, &(struct scene_rules){0}, 39) == 4);
-    ck_assert(xp_sight_radius(&tiers, &(struct scene_rules){.sight_radius = 7}, 39) == 7);
+    ck_assert(xp_sight_radius(&tiers, &(struct scene_rules){0}, 3) == 4);
+    ck_assert(xp_sight_radius(&tiers, &(struct scene_rules){.sight_radius = 7}, 3) == 7);
 }
 END_TEST
 
@@ -16,14 +16,14 @@ START_TEST(the_remainder_carries_over_even_when_the_rules_change)
 {
     struct scene_rules rules = {.award_area = 100, .award_xp = 7};
     struct progress progress = {0};
-    ck_assert(!xp_pay_ground(&progress, &rules, 99.999));
-    ck_assert(xp_pay_ground(&progress, &rules, 170));
-    ck_assert(!xp_pay_ground(&progress, &rules, 199.999));
-    ck_assert(xp_pay_ground(&progress, &rules, 200));
+    ck_assert(!xp_use_ground(&progress, &rules, 99.999));
+    ck_assert(xp_use_ground(&progress, &rules, 170));
+    ck_assert(!xp_use_ground(&progress, &rules, 199.999));
+    ck_assert(xp_use_ground(&progress, &rules, 200));
     rules.award_area = 50;
-    ck_assert(!xp_pay_ground(&progress, &rules, 249));
-    ck_assert(xp_pay_ground(&progress, &rules, 250));
-    ck_assert_int_eq(progress.xp, 21);
+    ck_assert(!xp_use_ground(&progress, &rules, 249));
+    ck_assert(xp_use_ground(&progress, &rules, 250));
+    ck_assert_double_eq(progress.paid_area, 250);
     ck_assert_uint_eq(progress.ground_awards, 3);
 }
 END_TEST

@@ -99,8 +99,13 @@ START_TEST(minted_claims_come_back_with_either_algorithm)
 {
     make_keys();
     char *scenes[] = {"Île \"du\" Nord", "demo"};
-    const struct claims sent = {"ada",     ROLE_PLAYER, NOW_MS - 1,     NOW_MS + 7,
-                                INT64_MAX, true,        {scenes, 2, 0}, ""};
+    const struct claims sent = {.subject = "ada",
+                                .role = ROLE_PLAYER,
+                                .issued_ms = NOW_MS - 1,
+                                .expires_ms = NOW_MS + 7,
+                                .character = INT64_MAX,
+                                .limits_scenes = true,
+                                .scenes = {scenes, 2, 0}};
     for (size_t i = OWN; i <= SHARED; i++) {
         char *token = token_mint(&sent, "live", &keys[i]);
         ASSERT_OK(verify(token));
