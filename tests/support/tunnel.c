@@ -26,6 +26,7 @@ struct pump {
     struct buffer outbound;
     struct buffer inbound;
     struct buffer for_peer;
+    bool has_spoken;
     bool is_upgraded;
     bool is_closing;
     bool has_ended;
@@ -118,6 +119,7 @@ static bool carry_out(struct pump *pump, struct pollfd *outer, struct pollfd *in
     if (pump->outbound.size > 0) {
         const int sent = BIO_write(pump->wire, pump->outbound.data, (int)pump->outbound.size);
         buffer_consume(&pump->outbound, (size_t)MAX_OF(sent, 0));
+        pump->has_spoken |= sent > 0 || !BIO_should_retry(pump->wire);
         outer->events |= BIO_should_read(pump->wire) ? POLLIN : POLLOUT;
         return sent > 0;
     }
@@ -146,6 +148,10 @@ static bool carry_in(struct pump *pump, struct pollfd *outer, struct pollfd *inn
                                                   : pump->for_peer.size);
         inner->events |= POLLOUT;
         return !is_full;
+    }
+    /* A read could finish the TLS handshake, and leave the first write waiting for input. */
+    if (!pump->has_spoken) {
+        return false;
     }
     const int size = BIO_read(pump->wire, buffer_reserve(&pump->inbound, CHUNK_BYTES), CHUNK_BYTES);
     buffer_advance(&pump->inbound, (size_t)MAX_OF(size, 0));
