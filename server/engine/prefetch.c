@@ -39,8 +39,8 @@ static void fetch_notes(const struct scene_progress *progress, const struct batc
         return;
     }
     __builtin_prefetch(progress->notes);
-    atlas_prefetch_skip(atlas, map->summary.key.floor, batch->x[i], batch->z[i], radius,
-                        progress->notes->found);
+    atlas_prefetch(atlas, map->summary.key.floor, batch->x[i], batch->z[i], radius,
+                   progress->notes->found);
     if (progress->discoveries.items != NULL) {
         __builtin_prefetch(&progress->discoveries.items[progress->discoveries.count]);
     }

@@ -105,9 +105,9 @@ typedef void landmark_visitor(void *context, const struct landmark *landmark);
 void atlas_visit_reached(const struct atlas *atlas, uint32_t floor, const struct stroke *stroke,
                          const uint64_t *skip, landmark_visitor *visit, void *context);
 
-/* Starts fetching the part of `skip` that a search for points near this place will read. */
-void atlas_prefetch_skip(const struct atlas *atlas, uint32_t floor, float x, float z, float radius,
-                         const uint64_t *skip);
+/* Starts fetching what a search for points near this place will read. */
+void atlas_prefetch(const struct atlas *atlas, uint32_t floor, float x, float z, float radius,
+                    const uint64_t *skip);
 
 /* As atlas_visit_reached does, the regions that have milestones and whose bounds meet the
  * rectangle. */

@@ -3,6 +3,10 @@
 
 #include "rules/atlas_index.h"
 
+enum {
+    MOST_PREFETCHED_ROWS = 16
+};
+
 /* The rows of a layer's buckets that a box meets. */
 struct rows {
     const uint32_t *starts; /* The next row's first bucket. */
@@ -123,18 +127,19 @@ void atlas_visit_reached(const struct atlas *atlas, uint32_t floor, const struct
     }
 }
 
-void atlas_prefetch_skip(const struct atlas *atlas, uint32_t floor, float x, float z, float radius,
-                         const uint64_t *skip)
+void atlas_prefetch(const struct atlas *atlas, uint32_t floor, float x, float z, float radius,
+                    const uint64_t *skip)
 {
     const struct atlas_index *index = atlas->index;
     if (index->first_layers[floor] == index->first_layers[floor + 1]) {
         return;
     }
     const struct layer *layer = &index->layers.items[index->first_layers[floor]];
-    const struct rows rows = find_rows(layer, (struct box){x, z, x, z}, radius);
-    if (rows.left > 0) {
-        __builtin_prefetch(&skip[rows.starts[0] / 64]);
-        __builtin_prefetch(&skip[rows.starts[(size_t)(rows.left - 1) * rows.stride] / 64]);
+    struct rows rows = find_rows(layer, (struct box){x, z, x, z}, radius);
+    for (struct run run; rows.left <= MOST_PREFETCHED_ROWS && take_run(&rows, &run);) {
+        __builtin_prefetch(&skip[run.first / 64]);
+        __builtin_prefetch(&index->pins[run.first]);
+        __builtin_prefetch(&index->pins[run.end]);
     }
 }
 

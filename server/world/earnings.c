@@ -85,7 +85,7 @@ static void discover(struct earnings *earnings, const struct landmark *landmark,
         landmark->id);
 
     int64_t first_xp = 0;
-    if (may_be_first && scene_find_first(earnings->scene, landmark->key) == 0) {
+    if (may_be_first && !scene_has_first(earnings->scene, landmark)) {
         earnings->is_out_of_memory |=
             world_set_first(earnings->world, earnings->scene, landmark->key,
                             earnings->character->summary.id) != FOG_OK;

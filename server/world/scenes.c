@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rules/atlas.h"
-
 /* After a rename, a name can be used again. No name has a tab, so the award ids still differ. */
 static void choose_first_name(const struct scenes *scenes, struct scene *scene)
 {
@@ -81,6 +79,22 @@ int64_t scene_find_first(const struct scene *scene, uint64_t key)
     return character ? *character : 0;
 }
 
+bool scene_has_first(const struct scene *scene, const struct landmark *landmark)
+{
+    return scene->is_taken ? scene->is_taken[landmark - scene->plan.rules.atlas->landmarks.items]
+                           : scene_find_first(scene, landmark->key) != 0;
+}
+
+static void note_taken(struct scene *scene)
+{
+    const struct atlas *atlas = scene->plan.rules.atlas;
+    free(scene->is_taken);
+    scene->is_taken = atlas ? malloc(atlas->landmarks.count + 1) : NULL;
+    for (size_t i = 0; scene->is_taken != NULL && i < atlas->landmarks.count; i++) {
+        scene->is_taken[i] = scene_find_first(scene, atlas->landmarks.items[i].key) != 0;
+    }
+}
+
 enum fog_status scene_set_first(struct scene *scene, uint64_t key, int64_t character)
 {
     int64_t *held = table_find(&scene->firsts, key);
@@ -90,6 +104,11 @@ enum fog_status scene_set_first(struct scene *scene, uint64_t key, int64_t chara
         return FOG_NO_MEMORY;
     }
     *held = character;
+    const struct atlas *atlas = scene->plan.rules.atlas;
+    const struct landmark *landmark = scene->is_taken ? table_find(&atlas->by_key, key) : NULL;
+    if (landmark != NULL) {
+        scene->is_taken[landmark - atlas->landmarks.items] = character != 0;
+    }
     return FOG_OK;
 }
 
@@ -103,6 +122,7 @@ void scene_adopt_rules(struct scene *scene, const struct scene_rules *rules)
         scene->has_milestones |= atlas->landmarks.items[i].milestones.count > 0;
     }
     scene->plan.rules = *rules;
+    note_taken(scene);
     atlas_release(old);
 }
 
@@ -114,6 +134,7 @@ void scenes_free(struct scenes *scenes)
             free(scene->firsts.slots[slot].value);
         }
         table_free(&scene->firsts);
+        free(scene->is_taken);
         atlas_release(scene->plan.rules.atlas);
         free(scene);
     }

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/table.h"
+#include "rules/atlas.h"
 #include "rules/rules.h"
 
 struct scene {
@@ -14,6 +15,7 @@ struct scene {
     uint64_t atlas_version;     /* Rises when what there is to see may have changed. */
     bool has_milestones;        /* Its own, or a region's. */
     struct table firsts;        /* Of int64_t, by landmark. */
+    bool *is_taken; /* Whether each of the atlas's landmarks has a first. May be NULL. */
 };
 
 /* Empty when zeroed. */
@@ -38,6 +40,9 @@ enum {
 
 /* Who first found the landmark of that key, or 0 for nobody yet. */
 int64_t scene_find_first(const struct scene *scene, uint64_t key);
+
+/* Whether anyone has, for a landmark of its atlas. It spares each discovery two cache misses. */
+bool scene_has_first(const struct scene *scene, const struct landmark *landmark);
 FOG_MUST_USE enum fog_status scene_set_first(struct scene *scene, uint64_t key, int64_t character);
 
 /* Takes the rules of a plan with the same name and geometry. */

@@ -3,9 +3,10 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/array.h"
 
 /* The length of the printable UTF-8 character at `text`, or 0 if there is none. */
 static size_t printable_length(const char *text)
@@ -64,7 +65,9 @@ void text_make_printable(char *text)
 
 void text_copy(char *to, size_t size, const char *from)
 {
-    snprintf(to, size, "%s", from);
+    const size_t length = MIN_OF(strlen(from), size - 1);
+    memmove(to, from, length);
+    to[length] = '\0';
 }
 
 bool text_to_int64(const char *text, int64_t *value)
