@@ -63,6 +63,7 @@ static void close_handles(struct daemon *daemon)
     uv_close((uv_handle_t *)&daemon->busy, NULL);
     uv_close((uv_handle_t *)&daemon->ticker, NULL);
     uv_close((uv_handle_t *)&daemon->soon, NULL);
+    uv_close((uv_handle_t *)&daemon->pace, NULL);
     for (size_t i = 0; i < COUNT_OF(daemon->signals); i++) {
         uv_close((uv_handle_t *)&daemon->signals[i], NULL);
     }
@@ -71,6 +72,11 @@ static void close_handles(struct daemon *daemon)
 static void keep_busy(uv_idle_t *idle)
 {
     (void)idle;
+}
+
+static void wake_loop(uv_timer_t *timer)
+{
+    (void)timer;
 }
 
 static void tick_engine(uv_timer_t *timer)
@@ -103,6 +109,10 @@ static void take_turn(uv_prepare_t *prepare)
         phase_advance(daemon);
     }
     doors_turn(&daemon->doors);
+    const int64_t delay_ms = daemon->service ? hub_commit_delay_ms(&daemon->service->hub) : 0;
+    if (delay_ms > 0) {
+        uv_timer_start(&daemon->pace, wake_loop, (uint64_t)delay_ms, 0);
+    }
     if (waits_for_time(daemon) && !uv_is_active((uv_handle_t *)&daemon->soon)) {
         uv_timer_start(&daemon->soon, tick_engine, SOON_MS, 0);
     }
@@ -143,6 +153,7 @@ static void open_handles(struct daemon *daemon)
     uv_prepare_start(&daemon->before_waiting, take_turn);
     uv_idle_init(&daemon->loop, &daemon->busy);
     uv_timer_init(&daemon->loop, &daemon->soon);
+    uv_timer_init(&daemon->loop, &daemon->pace);
     uv_timer_init(&daemon->loop, &daemon->ticker);
     uv_timer_start(&daemon->ticker, tick, 0, TICK_MS);
     for (size_t i = 0; i < COUNT_OF(signals); i++) {

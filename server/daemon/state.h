@@ -33,6 +33,7 @@ struct daemon {
     uv_idle_t busy; /* While it is active, the loop does not wait. */
     uv_timer_t ticker;
     uv_timer_t soon;
+    uv_timer_t pace;
     uv_signal_t signals[3];
 };
 

@@ -10,6 +10,10 @@ enum {
     RUN_BUDGET = 4 << 20,
 };
 
+enum {
+    COMMIT_PACE_US = 4000
+};
+
 void hub_init(struct hub *hub)
 {
     *hub = (struct hub){0};
@@ -25,6 +29,27 @@ static void show_closed_instances(struct hub *hub)
     }
 }
 
+/*
+ * With many peers reporting, a fast disk would commit every sample or two, and the threads would
+ * spend their time waking one another. A lone peer never waits.
+ */
+static void flush_at_pace(struct hub *hub)
+{
+    struct engine *engine = hub->engine;
+    if (engine->writing != NULL || hub_commit_delay_ms(hub) > 0) {
+        return;
+    }
+    engine_flush(engine);
+    if (engine->writing != NULL && engine->writing->streams.count > 1) {
+        hub->next_commit_us = engine->now.steady_us + COMMIT_PACE_US;
+    }
+}
+
+int64_t hub_commit_delay_ms(const struct hub *hub)
+{
+    return MAX_OF(hub->next_commit_us - hub->engine->now.steady_us + 999, 0) / 1000;
+}
+
 bool hub_run(struct hub *hub)
 {
     const bool engine_is_busy = hub->engine->failure.status == FOG_OK && engine_work(hub->engine);
@@ -36,7 +61,7 @@ bool hub_run(struct hub *hub)
     if (hub->engine->has_closed_runs) {
         show_closed_instances(hub);
     }
-    engine_flush(hub->engine);
+    flush_at_pace(hub);
     return engine_is_busy || wipes_can_begin(hub->engine) || !list_is_empty(&hub->ready);
 }
 

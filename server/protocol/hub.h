@@ -54,6 +54,7 @@ struct hub {
     struct link ready;
     struct table rations; /* Of players, by character. */
     struct table shelf;   /* The latest publication of each group's map, while anyone holds it. */
+    int64_t next_commit_us;
     size_t publishing_bytes; /* Copied tiles and signed snapshots, not yet sent. */
 };
 
@@ -62,6 +63,9 @@ void hub_init(struct hub *hub);
 
 /* Gives ready sessions their turns, then flushes the engine. True if there is more to do now. */
 bool hub_run(struct hub *hub);
+
+/* How long the next commit is being held back to gather more, or 0. Run the hub again by then. */
+int64_t hub_commit_delay_ms(const struct hub *hub);
 
 /* Enforces time limits. Call it about once a second. */
 void hub_tick(struct hub *hub);

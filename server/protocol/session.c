@@ -10,6 +10,8 @@
 enum {
     INPUT_BACKLOG_BYTES = 256 << 10,
     PUSH_BELOW_BYTES = 64 << 10,
+    HELD_OUTPUT_BYTES = 64,
+    SMALL_UPDATE_BYTES = 16 << 10,
     HELLO_TIMEOUT_MS = 10 * 1000,
     SILENCE_TIMEOUT_MS = 60 * 1000,
     UNREAD_TIMEOUT_MS = 60 * 1000,
@@ -208,6 +210,16 @@ static void finish_parting(struct session *session)
     session_enter(session, SESSION_OVER);
 }
 
+/* A player's ack is followed within moments by its update, and one write costs half of two. */
+static bool awaits_small_update(const struct session *session)
+{
+    const struct subscriptions *subscriptions = &session->subscriptions;
+    return session->state == SESSION_OPEN && session->claims.role == ROLE_PLAYER &&
+           session->output.size < HELD_OUTPUT_BYTES && list_is_empty(&subscriptions->signed_ones) &&
+           subscriptions->publishing_bytes > 0 &&
+           subscriptions->publishing_bytes < SMALL_UPDATE_BYTES;
+}
+
 int64_t session_take_turn(struct session *session, int64_t budget)
 {
     int64_t left = budget - TURN_COST;
@@ -232,7 +244,9 @@ int64_t session_take_turn(struct session *session, int64_t budget)
     if (left <= 0 || subscriptions_can_send(session)) {
         session_wake(session);
     }
-    session->transport->update(session->transport);
+    if (!awaits_small_update(session)) {
+        session->transport->update(session->transport);
+    }
     return budget - left;
 }
 
