@@ -30,7 +30,7 @@ zsh_offers() {
 
 getopt_row='\{"\K[a-z-]+(?=", \w+_argument)'
 commands=$(names '^    \{"\K[a-z-]+(?=", command_)' tools/fogctl/command.c)
-fogctl_options=$(names '\[OPTION_\w+\] = \{"\K[a-z-]+' tools/fogctl/command.c)
+fogctl_options=$(names '\[OPTION_\w+\] = \{"\K[a-z-]+' tools/fogctl/option_specs.c)
 fogd_options=$(names "$getopt_row" server/daemon/options.c)
 fogload_options=$(names "$getopt_row" tools/fogload/settings.c)
 keys=$(names '\{(\.name = )?"\K[a-z_]+(?=", (\.read = )?\w*read_)' server/formats/config*.c)
