@@ -34,7 +34,7 @@ void catalogue_read(struct database *database, struct scenes *scenes)
         const struct scene stored = read_scene(&query);
         struct scene *scene = scenes_add(scenes, &stored.plan);
         if (scene == NULL) {
-            database_fail(database, FOG_NO_MEMORY, "out of memory");
+            database_fail_for_memory(database);
         } else if (scene->id != stored.id) {
             database_fail(database, FOG_DAMAGED, "scene %" PRIu32 " is missing", scene->id);
         } else {
@@ -126,7 +126,7 @@ static void take_plan(struct change *change, const struct scene_plan *plan)
 {
     struct scene *scene = scenes_find(&change->scenes, plan->name, NULL);
     if (scene == NULL && (scene = scenes_add(&change->scenes, plan)) == NULL) {
-        database_fail(change->writer, FOG_NO_MEMORY, "out of memory");
+        database_fail_for_memory(change->writer);
         return;
     }
     scene->is_active = true;

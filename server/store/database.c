@@ -20,6 +20,11 @@ void database_fail(struct database *database, enum fog_status status, const char
     }
 }
 
+void database_fail_for_memory(struct database *database)
+{
+    database_fail(database, FOG_NO_MEMORY, "out of memory");
+}
+
 static void check(struct database *database, int code)
 {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) {
@@ -155,7 +160,7 @@ struct query database_query(struct database *database, const char *sql)
         table_put(&database->statements, (uintptr_t)sql, query.statement) != FOG_OK) {
         sqlite3_finalize(query.statement);
         query.statement = NULL;
-        database_fail(database, FOG_NO_MEMORY, "out of memory");
+        database_fail_for_memory(database);
     }
     return query;
 }

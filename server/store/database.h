@@ -59,6 +59,7 @@ int64_t database_read_integer(struct database *database, const char *sql);
 
 FOG_PRINTF(3)
 void database_fail(struct database *database, enum fog_status status, const char *format, ...);
+void database_fail_for_memory(struct database *database);
 
 /* `sql` must be a string literal. Read the query to its end, or call query_finish. */
 struct query database_query(struct database *database, const char *sql);

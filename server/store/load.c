@@ -5,11 +5,6 @@
 #include "store/rows.h"
 #include "store/store.h"
 
-static void fail_for_memory(struct database *database)
-{
-    database_fail(database, FOG_NO_MEMORY, "out of memory");
-}
-
 static bool read_summary(struct database *database, struct character_summary *summary)
 {
     struct query query = database_query(
@@ -54,7 +49,7 @@ static void read_progress(struct database *database, struct character *character
         progress.kept_area = query_real(&query);
         progress.instance_coverage = query_unsigned(&query);
         if (!ARRAY_PUSH(&character->progress, (struct scene_progress){.progress = progress})) {
-            fail_for_memory(database);
+            database_fail_for_memory(database);
         }
     }
 }
@@ -74,7 +69,7 @@ static void read_discoveries(struct database *database, struct character *charac
         if (scene == NULL || count == 0 || checksum != row_checksum(character->summary.id, bytes)) {
             database_fail(database, FOG_DAMAGED, "its discoveries fail their checksum");
         } else if (!ARRAY_RESERVE(&scene->discoveries, count)) {
-            fail_for_memory(database);
+            database_fail_for_memory(database);
         } else {
             memcpy(&scene->discoveries.items[scene->discoveries.count], bytes.data,
                    count * sizeof(struct discovery));
@@ -126,7 +121,7 @@ static void read_leash(struct database *database, struct character *character)
             continue;
         }
         if ((character->leash = malloc(sizeof leash)) == NULL) {
-            fail_for_memory(database);
+            database_fail_for_memory(database);
         } else {
             *character->leash = leash;
         }
@@ -144,7 +139,7 @@ static int64_t read_maps(struct database *database, const struct load *load)
         const int64_t id = query_integer(&query);
         const struct map_summary map = row_read_map(&query);
         if (!ARRAY_PUSH(&load->character->maps, (struct map){.summary = map})) {
-            fail_for_memory(database);
+            database_fail_for_memory(database);
         } else if (load->geometry != NULL && map_key_equal(map.key, load->key)) {
             wanted_id = id;
         }
@@ -156,7 +151,7 @@ static void note_damage(struct database *database, struct load *load, enum plane
                         int64_t number)
 {
     if (!ARRAY_PUSH(&load->damage, (struct damage){load->id, load->key, plane, number})) {
-        fail_for_memory(database);
+        database_fail_for_memory(database);
     }
 }
 
@@ -175,7 +170,7 @@ static void read_blocks(struct database *database, struct load *load, int64_t ma
         const enum fog_status status =
             checksum == row_checksum(id, cells) ? block_unpack(grid, number, cells) : FOG_DAMAGED;
         if (status == FOG_NO_MEMORY) {
-            fail_for_memory(database);
+            database_fail_for_memory(database);
         } else if (status != FOG_OK) {
             note_damage(database, load, plane, number);
         }
@@ -188,7 +183,7 @@ struct grid *store_read_plane(struct database *database, struct load *load, int6
     struct grid *grid = grid_create(load->geometry);
     const size_t damage_before = load->damage.count;
     if (grid == NULL) {
-        fail_for_memory(database);
+        database_fail_for_memory(database);
     } else if (coverage == geometry_full_coverage(load->geometry)) {
         grid_reveal_all(grid, 0);
     } else {

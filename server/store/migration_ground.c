@@ -41,7 +41,7 @@ static uint64_t move_plane(const struct move *move, struct holding *holding, con
     const size_t blocks_before = commit->blocks.blocks.count;
     struct grid *moved = old ? regrid_move(regrid, old) : NULL;
     if (moved == NULL || block_pack_changed(moved, 0, &commit->blocks) != FOG_OK) {
-        database_fail(move->writer, FOG_NO_MEMORY, "out of memory");
+        database_fail_for_memory(move->writer);
         grid_destroy(moved);
         return 0;
     }

@@ -80,7 +80,7 @@ static struct scene *read_scene(struct query *query, const struct engine *engine
 static void take_in(struct database *database, enum fog_status status)
 {
     if (status != FOG_OK) {
-        database_fail(database, FOG_NO_MEMORY, "out of memory");
+        database_fail_for_memory(database);
     }
 }
 

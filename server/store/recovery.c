@@ -43,7 +43,7 @@ static void read_streams(struct database *database, struct engine *engine)
         stream.seen_ms = query_integer(&query);
         stream.is_closed = query_integer(&query) != 0;
         if (streams_recover(engine, &stream) != FOG_OK) {
-            database_fail(database, FOG_NO_MEMORY, "out of memory");
+            database_fail_for_memory(database);
         }
     }
 }
@@ -69,7 +69,7 @@ static bool read_journal(struct database *database, uint64_t *last_record, struc
     buffer_consume(records, records->size);
     buffer_append(records, bytes.data, bytes.size);
     if (records->failed) {
-        database_fail(database, FOG_NO_MEMORY, "out of memory");
+        database_fail_for_memory(database);
     } else if (checksum != row_checksum((int64_t)*last_record, bytes)) {
         database_fail(database, FOG_DAMAGED,
                       "the journal fails its checksum at record %" PRIu64 "; restore a backup",

@@ -30,7 +30,7 @@ void rest_database(struct database *writer, int64_t now_ms)
     struct engine_counts counts = {0};
     struct engine *engine = engine_create();
     if (engine == NULL) {
-        database_fail(writer, FOG_NO_MEMORY, "out of memory");
+        database_fail_for_memory(writer);
         return;
     }
     engine->counts = &counts;
