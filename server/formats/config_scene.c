@@ -152,6 +152,7 @@ static const struct config_key scene_keys[] = {
     {"reveal", read_reveal, FIELD(rules.reveal), "disc", {0}},
     {"maps", read_maps, FIELD(rules.has_instance_maps), "character", {0}},
     {"instance_expiry", setting_read_int64, FIELD(rules.instance_expiry_ms), "1 h", GAP},
+    {"quiet_after", setting_read_int64, FIELD(rules.quiet_ms), "1 min", GAP},
     {"landmarks", setting_read_path, RECIPE(landmarks_path), NULL, {0}},
     {"explorable", read_later, RECIPE(mask_names), NULL, {0}},
     {"milestones", read_milestones, RECIPE(milestones), NULL, {0}},

@@ -52,7 +52,9 @@ struct scene_rules {
     enum reveal reveal;
     bool has_instance_maps; /* A map lasts only as long as its instance. */
     int64_t instance_expiry_ms;
-    struct atlas *atlas; /* The config's. NULL if there is nothing to find and no mask. */
+    int64_t quiet_ms;      /* A character leaves after this long with no sample. */
+    struct layout *layout; /* The config's. NULL if there are no walls, doors or terrain. */
+    struct atlas *atlas;   /* The config's. NULL if there is nothing to find and no mask. */
 };
 
 struct scene_plan {

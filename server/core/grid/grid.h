@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "grid/cell_set.h"
 #include "grid/geometry.h"
 #include "grid/kernel.h"
 #include "grid/stroke.h"
@@ -25,6 +26,12 @@ void grid_destroy(struct grid *grid);
 FOG_MUST_USE enum fog_status grid_reveal(struct grid *grid, const struct kernel *kernel,
                                          const struct stroke *stroke, uint64_t stamp,
                                          uint64_t *coverage_gained);
+
+/* The same, but only for the cells of a set. */
+FOG_MUST_USE enum fog_status grid_reveal_within(struct grid *grid, const struct kernel *kernel,
+                                                const struct stroke *stroke,
+                                                const struct cell_set *cells, uint64_t stamp,
+                                                uint64_t *coverage_gained);
 
 /* Explores everything, and gives back the memory. */
 void grid_reveal_all(struct grid *grid, uint64_t stamp);

@@ -1,0 +1,41 @@
+/* Getting about among walls. Everywhere here, `walls` may be NULL for none. */
+#ifndef FOG_SIGHT_WAY_H
+#define FOG_SIGHT_WAY_H
+
+#include "grid/cell_set.h"
+#include "sight/walls.h"
+
+enum {
+    WAY_MOST_CELLS = 4096 /* That one search visits. */
+};
+
+/* In world metres, and finite. */
+struct point {
+    float x;
+    float z;
+};
+
+/*
+ * The cell that someone at a point stands in: the nearest on the grid. Walls are coarser than the
+ * game's own, so one who is less than a third of a cell into a solid one stands in the open
+ * neighbour that is nearest.
+ */
+struct cell way_find_cell(const struct geometry *geometry, const struct walls *walls,
+                          struct point point);
+
+/* Whether the line between two cells' centres touches no wall. A solid end is a wall. */
+bool way_is_straight(const struct walls *walls, struct cell from, struct cell to);
+
+/*
+ * How far one must at least walk between two points, in metres: the straight distance, if no wall
+ * is in the way. INFINITY if `to` is in a wall, or no way of at most `most` metres is found. One
+ * whom a wall was built on may step out of it. Adds the cells that it visited to `*work`.
+ */
+double way_measure(const struct geometry *geometry, const struct walls *walls, struct point from,
+                   struct point to, double most, uint64_t *work);
+
+/* Adds to `reached` every open cell in its rectangle that can be walked to, within that. */
+FOG_MUST_USE enum fog_status way_flood(struct cell_set *reached, const struct walls *walls,
+                                       struct cell from);
+
+#endif
