@@ -1,4 +1,9 @@
-/* Walls given in metres, and the pieces that they come to on a grid. */
+/*
+ * Walls given in metres, and the pieces that they come to on a grid.
+ *
+ * A centre that is exactly on a line or a block's side counts as a hair farther along X, and a far
+ * smaller hair farther along Z. The grid's own rim has no thin walls.
+ */
 #ifndef FOG_SIGHT_BARRIER_H
 #define FOG_SIGHT_BARRIER_H
 
@@ -38,7 +43,7 @@ FOG_MUST_USE enum fog_status barrier_list(const struct barrier *barrier,
 
 /*
  * Adds its pieces or, as a breach, takes them away, but only those whose cell is in `clip`. A block
- * that is a breach also takes the thin walls that lie in its rectangle.
+ * that is a breach also takes the thin walls whose middles are in its rectangle or on its sides.
  */
 FOG_MUST_USE enum fog_status barrier_apply(const struct barrier *barrier,
                                            const struct geometry *geometry, bool is_breach,

@@ -40,6 +40,7 @@ struct walls {
     bool has_thin;      /* False only if there is no thin wall. */
     const struct walls *base; /* A fork's; else NULL. */
     uint64_t **rows;          /* For each z, the words of each kind in turn. Rows may be shared. */
+    uint64_t *zeros; /* The row that all those with no piece share. A fork borrows its base's. */
 };
 
 /* With none. NULL if out of memory. */
