@@ -1,4 +1,4 @@
-/* The field of view: which cells walls and terrain leave in sight. docs/sight.md has the rule. */
+/* The field of view: the cells that walls and terrain leave in sight, by docs/sight-rule.md. */
 #ifndef FOG_SIGHT_FIELD_H
 #define FOG_SIGHT_FIELD_H
 
