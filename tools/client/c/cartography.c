@@ -1,12 +1,7 @@
 /* The commands that change maps, groups and tiers. Whether one makes sense is the daemon's call. */
 #include <inttypes.h>
 
-#include "client/c/client.h"
-
-#define COMMAND(CASE, member, action)                                                              \
-    (&(Fog__Command){.base = PROTOBUF_C_MESSAGE_INIT(&fog__command__descriptor),                   \
-                     .action_case = FOG__COMMAND__ACTION_##CASE,                                   \
-                     .member = (action)})
+#include "client/c/commands.h"
 
 /* A Ground with room for what it points to. */
 struct ground_message {
@@ -14,22 +9,6 @@ struct ground_message {
     Fog__Disc disc;
     Fog__Rect rect;
 };
-
-static enum fog_status queue(struct fog_client *client, Fog__Command *command, int64_t character,
-                             struct fog_error *error)
-{
-    command->by = client->by;
-    const enum fog_status status = client_check_running(client, error);
-    return status != FOG_OK ? status
-                            : client_stream_command(&client->stream, command, character, error);
-}
-
-static enum fog_status take_name(char **to, const char *name, const char *what,
-                                 struct fog_error *error)
-{
-    *to = (char *)(name == NULL ? "" : name);
-    return text_check_name(*to, what, error);
-}
 
 static enum fog_status take_ground(struct ground_message *message, const struct fog_ground *ground,
                                    struct fog_error *error)

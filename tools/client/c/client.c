@@ -33,6 +33,7 @@ static enum fog_status configure(struct fog_client *client, const struct fog_opt
     client_stream_init(&client->stream, options, &client->info, &client->events, &client->pace);
     client_subscriptions_init(&client->subscriptions, client->realm, &client->trusted,
                               &client->events);
+    client_watches_init(&client->watches, &client->events);
     client_calls_init(&client->calls, &client->events);
 
     if (options->ca_file != NULL && (client->ca_file = strdup(options->ca_file)) == NULL) {
@@ -82,6 +83,7 @@ void fog_client_destroy(struct fog_client *client)
         return;
     }
     client_calls_free(&client->calls);
+    client_watches_free(&client->watches);
     client_subscriptions_free(&client->subscriptions);
     client_stream_free(&client->stream);
     client_credentials_free(&client->credentials);

@@ -11,6 +11,7 @@
 #include "client/c/follower.h"
 #include "client/c/stream.h"
 #include "client/c/subscriptions.h"
+#include "client/c/watches.h"
 
 struct client_timers {
     int64_t state_since_ms;
@@ -43,6 +44,7 @@ struct fog_client {
     struct client_pace pace;
     struct client_stream stream;
     struct client_subscriptions subscriptions;
+    struct client_watches watches;
     struct client_follower follower;
     struct client_calls calls;
 };

@@ -29,6 +29,7 @@ static void end(struct fog_client *client)
 {
     client->info.state = FOG_ENDED;
     client_calls_disconnect(&client->calls, &client->info.failure, true);
+    client_watches_end(&client->watches, &client->info.failure);
     client_events_push(&client->events, (struct fog_event){.type = FOG_EVENT_ENDED},
                        &client->info.failure);
 }
@@ -69,6 +70,7 @@ void client_disconnect(struct fog_client *client, const struct fog_error *cause,
     buffer_free(&client->input);
     buffer_free(&client->output);
     client_subscriptions_disconnect(&client->subscriptions);
+    client_watches_disconnect(&client->watches);
     client->follower.has_asked = false;
     if (is_final(client, cause->status)) {
         end(client);
@@ -146,7 +148,8 @@ static bool may_wait_for_pace(const struct fog_client *client)
 {
     return client->pace.is_player && (client->stream.backlog.count - client->stream.sent >
                                           client_pace_allowance(&client->pace) ||
-                                      !list_is_empty(&client->subscriptions.unasked) ||
+                                      !list_is_empty(&client->subscriptions.requests.unasked) ||
+                                      !list_is_empty(&client->watches.requests.unasked) ||
                                       !list_is_empty(&client->calls.unsent));
 }
 
@@ -206,7 +209,9 @@ static int64_t tick_connected(struct fog_client *client, int64_t now_ms)
         if (client_credentials_renew(&client->credentials, now_ms)) {
             send_token(client);
         }
-        const int64_t maps_ms = client_subscriptions_tick(&client->subscriptions, now_ms);
+        const int64_t maps_ms = client_requests_tick(&client->subscriptions.requests, now_ms);
+        const int64_t views_ms = client_requests_tick(&client->watches.requests, now_ms);
+        next_ms = MIN_OF(next_ms, views_ms);
         next_ms = MIN_OF(next_ms, MIN_OF(client->credentials.renew_at_ms, maps_ms));
         if (may_wait_for_pace(client)) {
             next_ms = MIN_OF(next_ms, now_ms + PACE_POLL_MS);
@@ -237,6 +242,7 @@ size_t fog_transport_output(struct fog_client *client, const uint8_t **data)
     struct buffer *out = &client->output;
     if (client->info.state == FOG_READY && out->size == 0) {
         client_subscriptions_write(&client->subscriptions, &client->pace, out);
+        client_watches_write(&client->watches, &client->pace, out);
         client_follower_write(&client->follower, out);
         client_calls_write(&client->calls, &client->pace, out, OUTPUT_BYTES);
         client_stream_write(&client->stream, out, out->size + OUTPUT_BYTES);

@@ -18,6 +18,10 @@ void client_events_free(struct client_events *events);
 bool client_events_push(struct client_events *events, struct fog_event event,
                         const struct fog_error *error);
 
+/* Likewise: a FOG_EVENT_LEFT for each of the first ids, then a FOG_EVENT_ENTERED for the rest. */
+bool client_events_push_sightings(struct client_events *events, struct fog_event event,
+                                  const int64_t *ids, size_t left, size_t entered);
+
 /* For what fog_client_info also tells. Dropped once many wait, so these never stop the input. */
 void client_events_notify(struct client_events *events, struct fog_event event,
                           const struct fog_error *error);
@@ -30,5 +34,6 @@ const struct fog_event *client_events_find_answer(struct client_events *events, 
 
 void client_events_drop_answer(struct client_events *events, uint32_t call);
 void client_events_drop_map(struct client_events *events, const struct fog_map *map);
+void client_events_drop_view(struct client_events *events, const struct fog_view *view);
 
 #endif

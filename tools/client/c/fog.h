@@ -5,8 +5,8 @@
  * connects one over TCP, WebSocket or a Unix socket; an engine with its own sockets uses
  * fog_transport_*, and needs only libfog-core.
  *
- * Threads: nothing takes a lock. Use a client, its socket and its maps from one thread at a time.
- * Separate clients, and maps from fog_map_create, share nothing.
+ * Threads: nothing takes a lock. Use a client, its socket, maps and views from one thread at a
+ * time. Separate clients, and maps from fog_map_create, share nothing.
  *
  * Text is UTF-8. Whatever you pass in is copied. A function that fails fills in its `error`, which
  * may be NULL. A struct that starts with `size` may grow: zero it, and set `size` to its sizeof.
@@ -36,6 +36,7 @@ extern "C" {
 struct fog_client;
 struct fog_socket;
 struct fog_map;
+struct fog_view;
 
 enum {
     FOG_KEY_BYTES = 32,
@@ -117,7 +118,7 @@ struct fog_client_info {
 FOG_API enum fog_status fog_client_create(const struct fog_options *options,
                                           struct fog_client **client, struct fog_error *error);
 
-/* Drops whatever is unacknowledged, and the subscriptions' maps. Close its socket first. */
+/* Drops whatever is unacknowledged, and its maps and views. Close its socket first. */
 FOG_API void fog_client_destroy(struct fog_client *client);
 
 /* Lasts as long as the client, and stays current. */
@@ -260,6 +261,60 @@ FOG_API enum fog_status fog_restore(struct fog_client *client, const void *snaps
 /* Removes all that is held on a character. */
 FOG_API enum fog_status fog_erase(struct fog_client *client, int64_t character,
                                   struct fog_error *error);
+
+/* ---- Doors, walls and wards, in one instance. These queue like fog_leave too. */
+
+/* `id` is as the scene's wall map or list of doors has it. */
+FOG_API enum fog_status fog_set_door(struct fog_client *client, const char *scene,
+                                     uint64_t instance, const char *id, bool is_open,
+                                     struct fog_error *error);
+
+enum fog_wall_shape {
+    FOG_WALL_UNDO, /* Takes back the change of this id. */
+    FOG_WALL_RECT, /* Solid cells: `width` by `depth` metres, from x and z. */
+    FOG_WALL_LINE, /* A thin wall, from x and z to `to_x` and `to_z`. */
+};
+
+enum fog_wall_flag {
+    FOG_BREACH = 1, /* Takes away the walls there. */
+};
+
+struct fog_wall {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const char *id; /* Yours: 1 to 64 bytes. It replaces any earlier change of that id. */
+    uint32_t floor;
+    enum fog_wall_shape shape;
+    uint32_t flags; /* enum fog_wall_flag */
+    float x;
+    float z;
+    float width;
+    float depth;
+    float to_x;
+    float to_z;
+};
+
+/* Where changes overlap, the later wins, and any wins over a door. */
+FOG_API enum fog_status fog_set_wall(struct fog_client *client, const struct fog_wall *wall,
+                                     struct fog_error *error);
+
+/* A ward or tower. It sees for its group, and what it sees goes onto the group's map. */
+struct fog_ward {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const char *id; /* As for a wall. */
+    int64_t group;
+    float x;
+    float y; /* Picks the floor. Above the terrain, it sees farther. */
+    float z;
+    float radius;     /* 0 removes it. */
+    uint32_t life_ms; /* 0: until it is removed. */
+};
+
+FOG_API enum fog_status fog_set_ward(struct fog_client *client, const struct fog_ward *ward,
+                                     struct fog_error *error);
 
 /* ---- Maps */
 
@@ -414,7 +469,8 @@ FOG_API enum fog_status fog_map_create_plain(const struct fog_geometry *geometry
 
 /*
  * Lifts the fog from a disc, or from everything, on any map. It stays lifted through snapshots
- * until a new epoch replaces the map. FOG_UNAVAILABLE before the first snapshot.
+ * until a new epoch replaces the map. FOG_UNAVAILABLE before the first snapshot. A map knows no
+ * walls, so the disc shows what lies behind them.
  */
 FOG_API enum fog_status fog_map_reveal(struct fog_map *map, float x, float z, float radius,
                                        struct fog_error *error);
@@ -422,6 +478,108 @@ FOG_API enum fog_status fog_map_reveal_all(struct fog_map *map, struct fog_error
 
 /* Takes back what those two lifted, and dirties it. */
 FOG_API void fog_map_drop_reveals(struct fog_map *map);
+
+/* ---- Views: what is visible now, and who sees whom */
+
+/* A view past one of these ends with FOG_OVER_LIMIT. */
+enum {
+    FOG_MAX_RUNS = 1 << 22,
+    FOG_MAX_SIGHTINGS = 1 << 24,
+    FOG_MAX_OBSERVERS = 1 << 19,
+};
+
+enum fog_view_flag {
+    FOG_WITHOUT_CELLS = 1, /* Sightings alone. */
+};
+
+/* Name a character, a group, or neither: then it is who sees whom in the instance, and no cells. */
+struct fog_view_options {
+    size_t size;
+    const char *scene;
+    int64_t character; /* What it and its groups see, wherever in the scene it is. */
+    int64_t group;     /* What its members and wards see. Not for players. */
+    uint64_t instance; /* Not for a character, whose view follows it. */
+    uint32_t floor;    /* Of a group's cells. */
+    uint32_t flags;    /* enum fog_view_flag */
+    void *context;     /* Yours: it comes back in fog_view_info. */
+};
+
+/* Visible cells in one row, from the index x + z * cells_x. */
+struct fog_run {
+    uint32_t first;
+    uint32_t count;
+};
+
+struct fog_view_info {
+    void *context;
+    const char *scene;
+    int64_t character;
+    int64_t group;
+    uint64_t instance; /* With `floor`, where the cells are. As asked for, while cells_x is 0. */
+    uint32_t floor;
+    uint32_t cells_x;
+    uint64_t cell_count;
+    const struct fog_run *runs; /* Rising. Lent until the client next receives. */
+    size_t run_count;
+    size_t sighting_count; /* Over all observers. */
+    uint64_t updates;      /* How often the daemon has said how things stand. */
+    /* False before it first has, and while the link is down: the view then stays as it last was. */
+    bool is_current;
+};
+
+/* A view that the client keeps current, through reconnects, and owns until fog_unwatch. */
+FOG_API enum fog_status fog_watch(struct fog_client *client, const struct fog_view_options *options,
+                                  struct fog_view **view, struct fog_error *error);
+
+/* Frees the view, and drops its waiting events. Nobody is said to have left it. */
+FOG_API void fog_unwatch(struct fog_client *client, struct fog_view *view);
+
+/* Lasts as long as the view, and stays current. */
+FOG_API const struct fog_view_info *fog_view_get_info(const struct fog_view *view);
+
+/* The characters that a character or group sees, rising. Lent until the client next receives. */
+FOG_API const int64_t *fog_view_get_seen(const struct fog_view *view, enum fog_whom whom,
+                                         int64_t observer, size_t *count);
+
+/* A character is never in its own view, but members are in their group's. */
+FOG_API bool fog_view_sees(const struct fog_view *view, enum fog_whom whom, int64_t observer,
+                           int64_t character);
+
+FOG_API bool fog_view_is_cell_visible(const struct fog_view *view, uint32_t cell_x,
+                                      uint32_t cell_z);
+
+/* Writes the first `capacity` of the `cell_count` indices, rising, and returns how many it wrote.
+ */
+FOG_API size_t fog_view_copy_indices(const struct fog_view *view, uint32_t *indices,
+                                     size_t capacity);
+
+/*
+ * The rest lay the view over a map, which may be a plain one. On a map of another scene, floor or
+ * instance than the view's, nothing is visible.
+ */
+FOG_API bool fog_view_is_visible(const struct fog_view *view, const struct fog_map *map, float x,
+                                 float z);
+
+enum fog_cell_state {
+    FOG_UNEXPLORED, /* So is whatever lies off the grid. */
+    FOG_EXPLORED,   /* Some of its fog has lifted, but it is not visible now. */
+    FOG_VISIBLE,
+};
+
+FOG_API enum fog_cell_state fog_view_cell_state(const struct fog_view *view,
+                                                const struct fog_map *map, uint32_t cell_x,
+                                                uint32_t cell_z);
+
+/* As fog_map_copy_cells, but each byte is shades[state], or the state if `shades` is NULL. */
+FOG_API enum fog_status fog_view_copy_states(const struct fog_view *view, const struct fog_map *map,
+                                             const struct fog_rect *rect, const uint8_t *shades,
+                                             uint8_t *cells, size_t stride,
+                                             struct fog_error *error);
+
+/* As fog_map_dirty, for changes to the view or the map. Clear each once you have drawn. */
+FOG_API bool fog_view_dirty(const struct fog_view *view, const struct fog_map *map,
+                            struct fog_rect *rect);
+FOG_API void fog_view_clear_dirty(struct fog_view *view);
 
 /* ---- The ledger and calls */
 
@@ -471,6 +629,11 @@ enum fog_event_type {
     FOG_EVENT_CAUGHT_UP,    /* text: the cursor at the ledger's end. */
     FOG_EVENT_FOLLOW_ENDED, /* error */
     FOG_EVENT_ANSWER,       /* call, and either text (JSON) or error. */
+    FOG_EVENT_VISIBLE,      /* view: its cells, instance or floor have changed. */
+    FOG_EVENT_ENTERED,      /* view, observer, observer_kind, and the character now seen. */
+    FOG_EVENT_LEFT,         /* Likewise. For any one pair, the two take turns. */
+    FOG_EVENT_VIEW_ENDED,   /* view, error. It has been emptied, and the events for that came first.
+                             */
 };
 
 struct fog_event {
@@ -491,6 +654,9 @@ struct fog_event {
     /* When a refusal is FOG_TOO_FAR: where the daemon has the player. Otherwise NULL. */
     const struct fog_position *position;
     int64_t group; /* Whose snapshot it is, or 0 for a character's own. */
+    struct fog_view *view;
+    int64_t observer;
+    enum fog_whom observer_kind;
 };
 
 /*

@@ -13,7 +13,7 @@
 enum {
     PACE_FRAME_BYTES = 16 << 10,
     PACE_BATCH_SAMPLES = 448, /* At 33 bytes each, these leave a frame room for a scene's name. */
-    PACE_REQUEST_UNITS = 100, /* A subscription, call or renewal. A report is one unit. */
+    PACE_REQUEST_UNITS = 100, /* A subscription, watch, call or renewal. A report is one. */
     /* The daemon allows 4,096 and 200. The rest is for pings, and for what the network bunches. */
     PACE_BURST_UNITS = 3072,
     PACE_UNITS_A_SECOND = 180,

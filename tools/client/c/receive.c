@@ -113,6 +113,8 @@ static enum fog_status dispatch(struct fog_client *client, const Fog__ServerMess
     case FOG__SERVER_MESSAGE__BODY_SNAPSHOT:
         return client_subscriptions_receive(&client->subscriptions, message->snapshot, now_ms,
                                             error);
+    case FOG__SERVER_MESSAGE__BODY_VIEW:
+        return client_watches_receive(&client->watches, message->view, now_ms, error);
     case FOG__SERVER_MESSAGE__BODY_AWARDS:
         return client_follower_receive(&client->follower, message->awards, &client->events, error);
     case FOG__SERVER_MESSAGE__BODY_ANSWER:

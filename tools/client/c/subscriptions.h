@@ -4,23 +4,15 @@
 
 #include <fog.pb-c.h>
 
-#include "base/table.h"
 #include "client/c/events.h"
 #include "client/c/mirror.h"
-#include "client/c/pace.h"
+#include "client/c/requests.h"
 
 struct client_subscriptions {
     struct client_events *events;
     struct trusted_keys *trusted;
     const char *realm; /* Borrowed, and settled by the time that anything is asked for. */
-    /* Each subscription is on one of these. */
-    struct link unasked;
-    struct link live;
-    struct link resting; /* After a failure. */
-    struct link finished;
-    struct table live_by_id;
-    uint32_t last_id;
-    struct buffer cancellations; /* Frames. */
+    struct client_requests requests;
     uint32_t joining_id;
     struct buffer joining;
 };
@@ -34,9 +26,6 @@ FOG_MUST_USE enum fog_status client_subscriptions_add(struct client_subscription
                                                       struct fog_map **map,
                                                       struct fog_error *error);
 void client_subscriptions_remove(struct client_subscriptions *all, struct fog_map *map);
-
-/* Ends the rests that are over, and returns when the next one is. */
-int64_t client_subscriptions_tick(struct client_subscriptions *all, int64_t now_ms);
 
 void client_subscriptions_write(struct client_subscriptions *all, struct client_pace *pace,
                                 struct buffer *out);
