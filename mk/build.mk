@@ -5,7 +5,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 	-Wformat=2 -Wvla
 GENERATED := $(BUILD)/generated
 
-LIBRARIES := libuv sqlite3 libsodium libprotobuf-c inih jansson libpng zlib libwebsockets \
+LIBRARIES := libuv sqlite3 libsodium libprotobuf-c inih jansson expat libpng zlib libwebsockets \
 	openssl libsystemd
 INCLUDES = -D_GNU_SOURCE -Iserver/core -Iserver -Itools -Itests -isystem $(GENERATED) \
 	-I$(BUILD)/include $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))

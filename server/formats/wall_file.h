@@ -13,6 +13,12 @@
 enum {
     LIMIT_WALL_FILE_BYTES = 256 << 20,
     LIMIT_WALL_POINTS = 1 << 20, /* Of all shapes together. */
+    LIMIT_WALL_VALUES = 1 << 23, /* JSON values, or XML elements and attributes. */
+    LIMIT_WALL_LAYERS = 4096,
+    LIMIT_WALL_NESTING = 32,      /* Of Tiled groups. */
+    LIMIT_WALL_REACH = 1 << 20,   /* How many cells from the origin a point may be. */
+    LIMIT_WALL_STROKES = 1 << 26, /* Scene cells along all shapes, a solid word counting as one. */
+    LIMIT_DOOR_PIECES = 1 << 22,  /* Of all of a map's doors together. */
     LIMIT_WALL_LAMPS = 65536,
     LIMIT_WALL_WARNINGS = 16, /* The last then says how many more there were. */
 };
@@ -28,7 +34,7 @@ struct wall_point {
     double z;
 };
 
-/* A run of the map's points: thin walls from each to the next or, if solid, what they enclose. */
+/* A run of the map's points: thin walls from each to the next or, if solid, a convex area. */
 struct wall_shape {
     size_t first;
     size_t count;

@@ -1,0 +1,111 @@
+#include "formats/wall_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "formats/file.h"
+#include "formats/stencil.h"
+#include "formats/wall_reader.h"
+
+static enum fog_status read_png(const struct wall_reader *reader)
+{
+    struct wall_map *map = reader->map;
+    struct stencil stencil;
+    enum fog_status status =
+        stencil_decode(reader->file, map->path, STENCIL_DARK, &stencil, reader->error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    map->solid = stencil.bits;
+    status = wall_map_set_size(map, stencil.width, stencil.height, reader->error);
+    if (status != FOG_OK) {
+        error_prefix(reader->error, "%s: ", map->path);
+    }
+    return status;
+}
+
+static const struct format {
+    const char *extension;
+    enum fog_status (*read)(const struct wall_reader *reader);
+    bool has_layers;
+} formats[] = {
+    {".png", read_png, false},          {".map", wall_movingai_read, false},
+    {".dd2vtt", wall_uvtt_read, false}, {".df2vtt", wall_uvtt_read, false},
+    {".uvtt", wall_uvtt_read, false},
+};
+
+static const struct format *find_format(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension != NULL && i < COUNT_OF(formats); i++) {
+        if (strcasecmp(extension, formats[i].extension) == 0) {
+            return &formats[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *if_given(const char *text)
+{
+    return text != NULL && text[0] != '\0' ? text : NULL;
+}
+
+static enum fog_status read_as(const struct format *format, struct wall_reader *reader)
+{
+    struct buffer file = {0};
+    enum fog_status status =
+        file_read(reader->map->path, LIMIT_WALL_FILE_BYTES, &file, reader->error);
+    if (file.size >= 3 && memcmp(file.data, "\xef\xbb\xbf", 3) == 0) {
+        buffer_consume(&file, 3);
+    }
+    buffer_append(&file, "", 1);
+    if (status == FOG_OK) {
+        reader->file = (struct bytes){file.data, file.size - 1};
+        status = file.failed ? error_no_memory(reader->error) : format->read(reader);
+    }
+    buffer_free(&file);
+    return status;
+}
+
+enum fog_status wall_file_read(const char *path, const struct wall_options *options,
+                               struct wall_map *map, struct fog_error *error)
+{
+    *map = (struct wall_map){0};
+    const struct format *format = find_format(path);
+    if (format == NULL) {
+        return error_fail(error, FOG_INVALID,
+                          "%s is not named as a wall map; its name must end in .png, .map, .tmx, "
+                          ".tmj, .json, .dd2vtt, .df2vtt or .uvtt",
+                          path);
+    }
+    struct wall_reader reader = {.map = map, .error = error};
+    if (options != NULL) {
+        reader.options =
+            (struct wall_options){if_given(options->layer), if_given(options->door_layer)};
+    }
+    if (!format->has_layers &&
+        (reader.options.layer != NULL || reader.options.door_layer != NULL)) {
+        return error_fail(error, FOG_INVALID,
+                          "%s has no layers, which only Tiled maps have; name none", path);
+    }
+    map->path = strdup(path);
+    const enum fog_status status =
+        map->path == NULL ? error_no_memory(error) : read_as(format, &reader);
+    if (status != FOG_OK) {
+        wall_map_free(map);
+    }
+    return status;
+}
+
+void wall_map_free(struct wall_map *map)
+{
+    free(map->path);
+    free(map->solid);
+    free(map->points.items);
+    free(map->shapes.items);
+    free(map->doors.items);
+    free(map->lamps.items);
+    free(map->warnings.items);
+    *map = (struct wall_map){0};
+}
