@@ -2,6 +2,7 @@
 #ifndef FOG_SIGHT_LOOK_H
 #define FOG_SIGHT_LOOK_H
 
+#include "grid/bit_row.h"
 #include "sight/field.h"
 
 /* Columns of the set that is being filled in. Both ends are included. */
@@ -38,7 +39,7 @@ static inline uint32_t look_z(const struct look *look, struct half half, int32_t
     return look->eye.z + (uint32_t)(half.step * depth);
 }
 
-/* The 64 pieces from a column on, given a row of walls. */
+/* The 64 pieces from a column on, given a row of walls, whose spare word saves a check. */
 static inline uint64_t look_read(const struct look *look, const uint64_t *row, int32_t column)
 {
     const uint32_t x = look->seen->rect.x + (uint32_t)column;
@@ -48,17 +49,9 @@ static inline uint64_t look_read(const struct look *look, const uint64_t *row, i
 /* Adds the columns, if there are any, to a row of the set. */
 static inline void look_fill(uint64_t *row, struct columns columns)
 {
-    if (columns.first > columns.last) {
-        return;
+    if (columns.first <= columns.last) {
+        bit_row_fill(row, (uint32_t)columns.first, (uint32_t)columns.last + 1, true);
     }
-    const uint32_t first = (uint32_t)columns.first;
-    const uint32_t last = (uint32_t)columns.last;
-    uint64_t bits = UINT64_MAX << first % 64;
-    for (uint32_t word = first / 64; word < last / 64; word++) {
-        row[word] |= bits;
-        bits = UINT64_MAX;
-    }
-    row[last / 64] |= bits & UINT64_MAX >> (63 - last % 64);
 }
 
 static inline int64_t least(int64_t a, int64_t b)
