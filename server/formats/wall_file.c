@@ -31,8 +31,9 @@ static const struct format {
     bool has_layers;
 } formats[] = {
     {".png", read_png, false},          {".map", wall_movingai_read, false},
-    {".dd2vtt", wall_uvtt_read, false}, {".df2vtt", wall_uvtt_read, false},
-    {".uvtt", wall_uvtt_read, false},
+    {".tmx", wall_tmx_read, true},      {".tmj", wall_tmj_read, true},
+    {".json", wall_tmj_read, true},     {".dd2vtt", wall_uvtt_read, false},
+    {".df2vtt", wall_uvtt_read, false}, {".uvtt", wall_uvtt_read, false},
 };
 
 static const struct format *find_format(const char *path)
