@@ -72,6 +72,15 @@ static json_t *scenes_only_in(const struct config *config, const struct config *
     return list;
 }
 
+static json_t *list_warnings(const struct config *config)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < config->warnings.count; i++) {
+        list = json_append(list, json_string(config->warnings.items[i].message));
+    }
+    return list;
+}
+
 static enum fog_status adopt(struct request *request)
 {
     struct reload *reload = request->state;
@@ -91,8 +100,9 @@ static enum fog_status adopt(struct request *request)
     settings_refresh(admin);
     admin->host->config_changed(admin->host);
     return request_answer(request,
-                          json_pack("{s:i, s:o, s:o, s:o}", "scenes", (int)config->scenes.count,
-                                    "added", added, "retired", retired, "needs_restart", held));
+                          json_pack("{s:i, s:o, s:o, s:o, s:o}", "scenes",
+                                    (int)config->scenes.count, "added", added, "retired", retired,
+                                    "needs_restart", held, "warnings", list_warnings(config)));
 }
 
 static void clean_up(struct request *request)

@@ -25,11 +25,25 @@ static enum fog_status load_config(const struct admin_host *host, struct config 
     return status;
 }
 
+static void log_warnings(struct service_context *context)
+{
+    const struct config *config = &context->config;
+    const size_t shown = MIN_OF(config->warnings.count, LOG_BURST_LINES);
+    for (size_t i = 0; i < shown; i++) {
+        log_warning(&context->log, "config: %s", config->warnings.items[i].message);
+    }
+    if (config->warned > shown) {
+        log_warning(&context->log, "the config has %zu more warnings, which fogd --check lists",
+                    config->warned - shown);
+    }
+}
+
 static void follow_config(struct admin_host *host)
 {
     struct daemon *daemon = DAEMON_OF(host);
     daemon->context.log.level = host->config->server.log_level;
     doors_set_limits(&daemon->doors, &host->config->server);
+    log_warnings(&daemon->context);
 }
 
 static void start_over(struct admin_host *host, const char *reason)
@@ -169,6 +183,7 @@ static enum fog_status start(struct daemon *daemon, struct fog_error *error)
     struct service *service;
     context->log.level = context->config.server.log_level;
     context->log.to_journal = systemd_takes_the_log();
+    log_warnings(context);
     context->host = (struct admin_host){
         .config = &context->config,
         .config_path = daemon->options->config,

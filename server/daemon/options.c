@@ -17,7 +17,7 @@ static const char usage[] =
     "  --http HOST:PORT    for WebSocket, health and metrics, or \"off\" (default: "
     "127.0.0.1:7461)\n"
     "  --https HOST:PORT   for players: WebSocket over TLS (default: off)\n"
-    "  --check             check the config, print the XP that each scene can pay, and exit\n"
+    "  --check             check the config, print each scene's XP and warnings, and exit\n"
     "  --help, --version\n"
     "\n"
     "Port 0 takes a free one. FOG_KERNEL=scalar, avx2 or avx512 forces a kernel.\n";

@@ -6,6 +6,7 @@
 
 #include "formats/config_section.h"
 #include "rules/atlas.h"
+#include "sight/layout.h"
 
 /* clang-format off */
 #define PEERS    {MEASURE_COUNT, "1", "1000000"}
@@ -209,8 +210,10 @@ void config_free(struct config *config)
     certificate_free(&config->certificate);
     for (size_t i = 0; i < config->scenes.count; i++) {
         atlas_release(config->scenes.items[i].rules.atlas);
+        layout_release(config->scenes.items[i].rules.layout);
     }
     free(config->scenes.items);
     free(config->token_keys.items);
+    free(config->warnings.items);
     *config = (struct config){0};
 }

@@ -11,6 +11,7 @@
 enum {
     CONFIG_PATH_SIZE = 4096,
     CONFIG_ADDRESS_SIZE = 264,
+    LIMIT_CONFIG_WARNINGS = 1000, /* The last then says how many more there were. */
 };
 
 /* The [server] section. */
@@ -40,6 +41,8 @@ struct config {
     struct tier_rules tiers;
     ARRAY(struct scene_plan) scenes;
     ARRAY(struct token_key) token_keys; /* Those of outside issuers. */
+    ARRAY(struct fog_error) warnings;
+    size_t warned; /* Including those not kept. */
 };
 
 /* With a NULL path, the defaults and the scene "demo". On failure there is nothing to free. */
@@ -47,6 +50,10 @@ FOG_MUST_USE enum fog_status config_load(struct config *config, const char *path
                                          struct fog_error *error);
 
 void config_free(struct config *config);
+
+/* For the config's readers. It puts the scene's name in front. */
+FOG_PRINTF(3)
+void config_warn(struct config *config, const struct scene_plan *plan, const char *format, ...);
 
 struct config_address {
     char host[CONFIG_ADDRESS_SIZE]; /* A name or a numeric address, without brackets. */

@@ -109,6 +109,10 @@ static const char *guess_key(const struct config_key *keys, const char *typed)
     for (const struct config_key *key = keys; key->name != NULL && size > 0; key++) {
         const bool is_part = size >= 4 && strcasestr(key->name, typed) != NULL;
         const bool ends_alike = strcasecmp(strchr(key->name, '\0') - 1, typed + size - 1) == 0;
+        if (strncasecmp(typed, key->name, size) == 0 && strlen(key->name) == size + 1 &&
+            size >= 4) {
+            return key->name;
+        }
         if ((is_part || text_resembles(typed, key->name)) && (guess == NULL || ends_alike)) {
             guess = key->name;
         }

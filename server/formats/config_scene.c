@@ -5,6 +5,7 @@
 #include "formats/config_atlas.h"
 #include "formats/config_section.h"
 #include "formats/landmark_text.h"
+#include "sight/layout.h"
 
 /* clang-format off */
 #define PLACE      {MEASURE_METRES, "-1e9", "1e9"}
@@ -14,6 +15,9 @@
 #define AWARD_AREA {MEASURE_SQUARE_METRES, "1", "1e18"}
 #define AWARD_XP   {MEASURE_XP, "0", "1e9"}
 #define TOTAL_XP   {MEASURE_XP, "0", "1e15"}
+#define SCALE      {MEASURE_COUNT, "1", "256"}
+#define HEIGHT     {MEASURE_METRES, "-1e6", "1e6"}
+#define EYE        {MEASURE_METRES, "0.01", "1e4"}
 /* clang-format on */
 
 /* Exact in JSON, and LIMIT_SCENES times as much still fits in 64 bits. */
@@ -21,6 +25,7 @@ static const double most_scene_xp = 1e15;
 
 struct scene_draft {
     struct scene_plan plan;
+    struct layout_recipe layout;
     struct atlas_recipe recipe;
 };
 
@@ -114,12 +119,22 @@ static enum fog_status read_milestones(const struct setting *setting, struct fog
     return landmark_parse_milestones(setting->text, setting->field, error);
 }
 
-/* For a value that can be read only once the other keys are known. */
-static enum fog_status read_later(const struct setting *setting, struct fog_error *error)
+static enum fog_status read_terrain_heights(const struct setting *setting, struct fog_error *error)
 {
-    (void)error;
-    *(const char **)setting->field = setting->text;
-    return FOG_OK;
+    float *heights = setting->field;
+    double numbers[2];
+    size_t count;
+    const enum fog_status status =
+        number_parse_list(setting->text, setting->range, 2, 2, numbers, &count, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    heights[0] = (float)numbers[0];
+    heights[1] = (float)numbers[1];
+    return heights[0] < heights[1]
+               ? FOG_OK
+               : error_fail(error, FOG_INVALID,
+                            "the height of black comes first, and must be below that of white");
 }
 
 #define FIELD(member) offsetof(struct cartography, member)
@@ -134,6 +149,7 @@ static const struct config_key cartography_keys[] = {
 
 #define FIELD(member) offsetof(struct scene_draft, plan.member)
 #define RECIPE(member) offsetof(struct scene_draft, recipe.member)
+#define LAYOUT(member) offsetof(struct scene_draft, layout.member)
 static const struct config_key scene_keys[] = {
     {"min_x", setting_read_float, FIELD(geometry.min_x), "0", PLACE},
     {"min_z", setting_read_float, FIELD(geometry.min_z), "0", PLACE},
@@ -154,11 +170,23 @@ static const struct config_key scene_keys[] = {
     {"instance_expiry", setting_read_int64, FIELD(rules.instance_expiry_ms), "1 h", GAP},
     {"quiet_after", setting_read_int64, FIELD(rules.quiet_ms), "1 min", GAP},
     {"landmarks", setting_read_path, RECIPE(landmarks_path), NULL, {0}},
-    {"explorable", read_later, RECIPE(mask_names), NULL, {0}},
+    {"explorable", setting_read_floor_list, RECIPE(masks), NULL, {0}},
     {"milestones", read_milestones, RECIPE(milestones), NULL, {0}},
     {"first_xp", setting_read_int64, RECIPE(first_xp), NULL, AWARD_XP},
+    {"reachable_from", setting_read_starts, RECIPE(starts), NULL, PLACE},
+    {"walls", setting_read_floor_list, LAYOUT(walls), NULL, {0}},
+    {"doors", setting_read_path, LAYOUT(doors_path), NULL, {0}},
+    {"terrain", setting_read_floor_list, LAYOUT(terrains), NULL, {0}},
+    {"walls_layer", setting_read_floor_list, LAYOUT(wall_layers), NULL, {0}},
+    {"doors_layer", setting_read_floor_list, LAYOUT(door_layers), NULL, {0}},
+    {"walls_scale", setting_read_int64, LAYOUT(walls_scale), "1", SCALE},
+    {"walls_flip", setting_read_bool, LAYOUT(flips_walls), "no", {0}},
+    {"terrain_heights", read_terrain_heights, LAYOUT(terrain_heights), NULL, HEIGHT},
+    {"terrain_flip", setting_read_bool, LAYOUT(flips_terrain), "no", {0}},
+    {"eye_height", setting_read_float, LAYOUT(eye_height), "1.7 m", EYE},
     {0},
 };
+#undef LAYOUT
 #undef RECIPE
 #undef FIELD
 
@@ -201,34 +229,47 @@ static enum fog_status check_total_xp(const struct scene_plan *plan, struct fog_
     return FOG_OK;
 }
 
-/* Checks what no key can show alone. If one key is to blame, names it. */
-static enum fog_status complete_scene(struct scene_draft *scene, const struct config_draft *draft,
-                                      const char **key, struct fog_error *error)
+/* A key that does nothing alone is more likely a slip than a wish. */
+static enum fog_status check_companions(const struct ini_section *section, const char **key,
+                                        struct fog_error *error)
 {
-    struct scene_plan *plan = &scene->plan;
-    const struct tier_rules *tiers = &draft->cartography.tiers;
-    if (plan->geometry.width == 0 || plan->geometry.depth == 0) {
-        return error_fail(error, FOG_INVALID, "scene %s needs a %s, in metres", plan->name,
-                          plan->geometry.width == 0 ? "width" : "depth");
+    static const char *const needs[][2] = {
+        {"walls_layer", "walls"},  {"doors_layer", "walls"},       {"walls_scale", "walls"},
+        {"walls_flip", "walls"},   {"terrain_heights", "terrain"}, {"terrain_flip", "terrain"},
+        {"eye_height", "terrain"},
+    };
+    for (size_t i = 0; i < COUNT_OF(needs); i++) {
+        if (ini_section_find(section, needs[i][0]) && !ini_section_find(section, needs[i][1])) {
+            *key = needs[i][0];
+            return error_fail(error, FOG_INVALID,
+                              "%s does nothing without %s; name a file for that, or remove this",
+                              needs[i][0], needs[i][1]);
+        }
     }
-    enum fog_status status = geometry_complete(&plan->geometry, error);
-    if (status != FOG_OK) {
-        error_prefix(error, "scene %s: ", plan->name);
-        return status;
-    }
-    const bool is_fixed = plan->rules.sight_radius > 0;
-    const float radius = is_fixed ? plan->rules.sight_radius : tiers->radius[TIER_COUNT - 1];
-    *key = is_fixed ? "sight_radius" : "tier_radius";
-    status = check_reach(plan, *key, radius, LIMIT_RADIUS_CELLS, error);
+    return FOG_OK;
+}
+
+/* Reads the files, and checks what no key can show alone. */
+static enum fog_status complete_scene(struct scene_build *build, const struct scene_draft *scene,
+                                      const struct tier_rules *tiers, struct fog_error *error)
+{
+    const struct scene_plan *plan = build->plan;
+    enum fog_status status = config_build_layout(build, &scene->layout, error);
     if (status == FOG_OK) {
-        *key = "max_step";
-        status = check_reach(plan, *key, plan->rules.max_step, LIMIT_STEP_CELLS, error);
+        const bool is_fixed = plan->rules.sight_radius > 0;
+        const float radius = is_fixed ? plan->rules.sight_radius : tiers->radius[TIER_COUNT - 1];
+        build->key = is_fixed ? "sight_radius" : "tier_radius";
+        status = check_reach(plan, build->key, radius, LIMIT_RADIUS_CELLS, error);
     }
     if (status == FOG_OK) {
-        status = config_build_atlas(plan, &scene->recipe, draft->file.path, key, error);
+        build->key = "max_step";
+        status = check_reach(plan, build->key, plan->rules.max_step, LIMIT_STEP_CELLS, error);
     }
     if (status == FOG_OK) {
-        *key = "award_xp";
+        status = config_build_atlas(build, &scene->recipe, error);
+    }
+    if (status == FOG_OK) {
+        build->key = "award_xp";
         status = check_total_xp(plan, error);
     }
     return status;
@@ -248,15 +289,19 @@ enum fog_status config_read_scene(struct config_draft *draft, const struct ini_s
     if (status != FOG_OK) {
         return status;
     }
-    const char *key = NULL;
-    status = complete_scene(&scene, draft, &key, error);
+    struct scene_build build = {draft->config, draft->file.path, &scene.plan, NULL};
+    status = check_companions(section, &build.key, error);
+    if (status == FOG_OK) {
+        status = complete_scene(&build, &scene, &draft->cartography.tiers, error);
+    }
     if (status == FOG_OK && !ARRAY_PUSH(&draft->config->scenes, scene.plan)) {
         status = error_no_memory(error);
     }
     if (status != FOG_OK) {
         atlas_release(scene.plan.rules.atlas);
+        layout_release(scene.plan.rules.layout);
     }
-    const struct ini_entry *entry = key == NULL ? NULL : ini_section_find(section, key);
+    const struct ini_entry *entry = build.key ? ini_section_find(section, build.key) : NULL;
     return ini_file_locate(&draft->file, entry == NULL ? section->line : entry->line, status,
                            error);
 }

@@ -37,8 +37,8 @@ static size_t pixel_under(uint32_t cell, double pixels_per_cell, uint32_t pixels
 }
 
 static enum fog_status fill_mask(const struct stencil *picture, const char *path,
-                                 const struct geometry *geometry, struct mask *mask,
-                                 struct fog_error *error)
+                                 const struct geometry *geometry, const struct cell_set *within,
+                                 struct mask *mask, struct fog_error *error)
 {
     const bool is_exact = follows_cells(picture, geometry);
     const double size = geometry->cell_size;
@@ -50,7 +50,8 @@ static enum fog_status fill_mask(const struct stencil *picture, const char *path
         const size_t row = picture->height - 1 - pixel_under(z, scale_z, picture->height);
         for (uint32_t x = 0, run = 0; x <= geometry->cells_x; x++) {
             const size_t at = row * picture->width + pixel_under(x, scale_x, picture->width);
-            if (x < geometry->cells_x && (picture->bits[at / 8] >> at % 8 & 1) != 0) {
+            if (x < geometry->cells_x && (picture->bits[at / 8] >> at % 8 & 1) != 0 &&
+                (within == NULL || cell_set_has(within, (struct cell){x, z}))) {
                 run++;
             } else if (run > 0) {
                 if (mask_add_run(mask, (struct cell){x - run, z}, run) != FOG_OK) {
@@ -70,7 +71,8 @@ static enum fog_status fill_mask(const struct stencil *picture, const char *path
 }
 
 enum fog_status mask_file_read(const char *path, const struct geometry *geometry,
-                               struct mask **mask, struct fog_error *error)
+                               const struct cell_set *within, struct mask **mask,
+                               struct fog_error *error)
 {
     if ((uint64_t)geometry->cells_x * geometry->cells_z > LIMIT_MASK_PIXELS) {
         return error_fail(error, FOG_OVER_LIMIT,
@@ -90,7 +92,7 @@ enum fog_status mask_file_read(const char *path, const struct geometry *geometry
     if (status == FOG_OK) {
         struct mask *made = mask_create(geometry);
         status = made == NULL ? error_no_memory(error)
-                              : fill_mask(&picture, path, geometry, made, error);
+                              : fill_mask(&picture, path, geometry, within, made, error);
         if (status == FOG_OK) {
             *mask = made;
         } else if (made != NULL) {

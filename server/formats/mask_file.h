@@ -2,6 +2,7 @@
 #ifndef FOG_FORMATS_MASK_FILE_H
 #define FOG_FORMATS_MASK_FILE_H
 
+#include "grid/cell_set.h"
 #include "grid/completion.h"
 
 enum {
@@ -9,8 +10,9 @@ enum {
     LIMIT_MASK_FILE_BYTES = 64 << 20,
 };
 
-/* Sets `mask`, for the caller to destroy, only on success. */
+/* Keeps only the cells `within`, if given. Sets `mask`, to be destroyed, only on success. */
 FOG_MUST_USE enum fog_status mask_file_read(const char *path, const struct geometry *geometry,
-                                            struct mask **mask, struct fog_error *error);
+                                            const struct cell_set *within, struct mask **mask,
+                                            struct fog_error *error);
 
 #endif

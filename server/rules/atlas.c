@@ -112,8 +112,9 @@ static enum fog_status place_region(const struct atlas *atlas, const struct geom
         completion_count_explorable(geometry, atlas->masks[region->floor], &region->area);
     if (region->milestones.count > 0 && region->explorable_cells == 0) {
         return error_fail(error, FOG_INVALID,
-                          "the region has milestones but no explorable cell; move it, widen it or "
-                          "lighten the mask under it");
+                          "the region has milestones but no explorable cell, as all of it is "
+                          "masked, in a wall or sealed off; move it, widen it, lighten the mask "
+                          "under it or add a point in it to reachable_from");
     }
     return FOG_OK;
 }

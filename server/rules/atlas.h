@@ -57,6 +57,7 @@ struct atlas {
     struct milestones milestones;     /* Of each whole floor. */
     struct mask *masks[LIMIT_FLOORS]; /* NULL: all is explorable. Neighbours may share one. */
     uint64_t explorable_cells[LIMIT_FLOORS];
+    uint64_t hidden_cells; /* Of all floors: those that walls keep every character from clearing. */
     struct atlas_index *index;
 };
 

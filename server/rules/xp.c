@@ -36,8 +36,10 @@ int64_t xp_total_for_ground(const struct scene_plan *plan)
     if (plan->rules.reveal == REVEAL_ALL) {
         return 0;
     }
-    const double area = geometry_area(&plan->geometry, geometry_full_coverage(&plan->geometry));
-    const double awards = floor(area * plan->rules.floor_count / plan->rules.award_area);
+    const uint64_t hidden = plan->rules.atlas ? plan->rules.atlas->hidden_cells : 0;
+    const uint64_t coverage = geometry_full_coverage(&plan->geometry) * plan->rules.floor_count -
+                              hidden * CELL_UNEXPLORED;
+    const double awards = floor(geometry_area(&plan->geometry, coverage) / plan->rules.award_area);
     return (int64_t)fmin(awards * (double)plan->rules.award_xp, 0x1p62);
 }
 

@@ -59,7 +59,7 @@ float xp_sight_radius(const struct tier_rules *tiers, const struct scene_rules *
 /* Counts one award's worth of ground as paid for, if that much of the walked area is not. */
 bool xp_use_ground(struct progress *progress, const struct scene_rules *rules, double walked_area);
 
-/* The XP for all of a scene's ground, on every floor. */
+/* The XP for all of a scene's ground, on every floor, but for what walls hide for good. */
 int64_t xp_total_for_ground(const struct scene_plan *plan);
 
 const char *award_kind_name(enum award_kind kind);

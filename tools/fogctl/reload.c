@@ -21,6 +21,13 @@ static void print_reloaded(const json_t *answer)
     print_names("Added: ", json_object_get(answer, "added"));
     print_names("Retired, with their maps kept: ", json_object_get(answer, "retired"));
     print_names("Unchanged until fogd restarts: ", json_object_get(answer, "needs_restart"));
+    const json_t *warnings = json_object_get(answer, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        struct fog_error warning;
+        const char *text = json_string_value(json_array_get(warnings, i));
+        error_set(&warning, FOG_INVALID, "%s", text != NULL ? text : "-");
+        printf("Warning: %s\n", warning.message);
+    }
 }
 
 enum fog_status command_reload(const struct invocation *invocation, struct fog_error *error)

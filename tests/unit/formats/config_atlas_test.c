@@ -149,7 +149,7 @@ static uint64_t count_explorable(const char *path)
 {
     const struct geometry geometry = {0, 0, 32, 32, 1, 32, 32};
     struct mask *mask = NULL;
-    if (mask_file_read(path, &geometry, &mask, &error) != FOG_OK) {
+    if (mask_file_read(path, &geometry, NULL, &mask, &error) != FOG_OK) {
         ASSERT_CONTAINS(error.message, "nothing explorable");
         return 0;
     }
