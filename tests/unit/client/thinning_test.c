@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "unit/client/script.h"
 
 enum {
@@ -122,6 +124,69 @@ START_TEST(sweeps_are_broken_before_the_queue_overflows)
 }
 END_TEST
 
+/* At 1 m a step: a staircase with a turn every 13 steps, or else a circle of this radius. */
+static struct fog_sample winding_sample(int character, int step, float radius)
+{
+    const int flights = step / 26;
+    return (struct fog_sample){
+        .character = character,
+        .time_ms = step * STEP_MS,
+        .x = radius > 0 ? radius * cosf((float)step / radius)
+                        : (float)(13 * flights + MIN_OF(step % 26, 13)),
+        .z = radius > 0 ? radius * sinf((float)step / radius)
+                        : (float)(13 * flights + MAX_OF(step % 26 - 13, 0)),
+    };
+}
+
+/* The farthest that character 1 really was from the path that is sent. */
+static float wind(size_t queue_reports, int characters, int steps, float radius)
+{
+    struct fog_error error;
+    struct script script =
+        script_start((struct fog_options){.stream = "zone", .queue_reports = queue_reports});
+    for (int i = 0; i < steps * characters; i++) {
+        const struct fog_sample sample = winding_sample(1 + i % characters, i / characters, radius);
+        if (fog_report(script.client, "demo", 0, &sample, 1, &error) != FOG_OK) {
+            ck_abort_msg("%s", error.message);
+        }
+    }
+    script_connect(&script, 0);
+    float farthest = 0;
+    int last = 0;
+    for (const Fog__ClientMessage *message; (message = script_hear(&script)) != NULL;) {
+        const Fog__Samples *samples = message->samples;
+        for (size_t i = 0; i < samples->n_character; i++) {
+            const int step = samples->character[i] == 1 ? (int)samples->time_ms[i] / STEP_MS : last;
+            const struct fog_sample a = winding_sample(1, last, radius);
+            const struct fog_sample c = winding_sample(1, step, radius);
+            while (last < step) {
+                const struct fog_sample b = winding_sample(1, ++last, radius);
+                const float area = (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
+                farthest = fmaxf(farthest, fabsf(area) / hypotf(c.x - a.x, c.z - a.z));
+            }
+        }
+        const uint64_t number = samples->first_number + samples->n_character - 1;
+        SAY(&script, ACK, ack, MESSAGE(Ack, ack, .number = number));
+    }
+    ck_assert(last == steps - 1 && script.info->thinned > 0);
+    script_end(&script);
+    return farthest;
+}
+
+START_TEST(turns_stay_while_the_straights_make_room)
+{
+    ck_assert_float_eq(wind(2000, 5, 2000, 0), 0);
+    ck_assert_float_le(wind(2000, 5, 1500, 60), 0.25F);
+}
+END_TEST
+
+START_TEST(turns_go_before_the_queue_overflows)
+{
+    ck_assert_float_gt(wind(2000, 5, 10000, 0), 1);
+    ck_assert_float_gt(wind(600000, 1000, 1200, 1.5F), 0.25F);
+}
+END_TEST
+
 START_TEST(what_was_sent_is_never_thinned)
 {
     struct fog_error error;
@@ -241,7 +306,8 @@ START_TEST(thinning_beside_a_slow_daemon_loses_no_grant_and_renumbers_nothing)
 }
 END_TEST
 
-TEST_MAIN(no_one_report_pays_for_much_thinning,
+TEST_MAIN(turns_stay_while_the_straights_make_room, turns_go_before_the_queue_overflows,
+          no_one_report_pays_for_much_thinning,
           thinning_beside_a_slow_daemon_loses_no_grant_and_renumbers_nothing,
           thinned_samples_still_join_and_run_ends_survive, a_backlog_of_several_stretches_thins_too,
           sweeps_are_broken_before_the_queue_overflows, what_was_sent_is_never_thinned,

@@ -59,7 +59,7 @@ static void fill_page(struct backlog_page *page, struct report_head head,
         page->kind[at] = (uint8_t)head.kind;
         /* Saturating leaves a wild value for the daemon to refuse; truncating might hide it. */
         page->flags[at] = (uint8_t)MIN_OF(samples[i].flags, (uint32_t)UINT8_MAX);
-        page->follows_dropped[at] = false;
+        page->stray[at] = 0;
     }
     page->end += count;
 }
@@ -136,7 +136,7 @@ static void copy_report(struct backlog_place to, struct backlog_place from)
     to.page->scene[to.at] = from.page->scene[from.at];
     to.page->kind[to.at] = from.page->kind[from.at];
     to.page->flags[to.at] = from.page->flags[from.at];
-    to.page->follows_dropped[to.at] = from.page->follows_dropped[from.at];
+    to.page->stray[to.at] = from.page->stray[from.at];
 }
 
 /* Moves a page's kept reports, from `at` on, up to `to`, which is never ahead of them. */

@@ -49,7 +49,9 @@ struct backlog_page {
     uint16_t scene[BACKLOG_PAGE_REPORTS];
     uint8_t kind[BACKLOG_PAGE_REPORTS];
     uint8_t flags[BACKLOG_PAGE_REPORTS];
-    bool follows_dropped[BACKLOG_PAGE_REPORTS]; /* Its character's run was thinned just before. */
+    /* 0 unless its character's run was thinned just before. Then 1, plus how far that path may
+     * stray from the straight line, in thinning.c's units. */
+    uint8_t stray[BACKLOG_PAGE_REPORTS];
 };
 
 struct backlog {

@@ -7,7 +7,9 @@
 
 enum {
     STRETCH_REPORTS = 1 << 18, /* Holds many samples of each of 10,000 characters. */
-    MOVES_A_LOOK = 4,          /* Closing gaps is this much cheaper than marking. */
+    STRAY_UNITS_A_METRE = 512,
+    STRAIGHT_STRAY_UNITS = 128, /* Half of the smallest cell. */
+    MOVES_A_LOOK = 4,           /* Closing gaps is this much cheaper than marking. */
 };
 
 /* A character's last two samples. The later may go, once the next shows it to be in mid-run. */
@@ -34,16 +36,46 @@ static bool share_a_run(const struct thinning *rules, struct backlog_place a,
            a.page->scene[a.at] == b.page->scene[b.at] &&
            a.page->instance[a.at] == b.page->instance[b.at] &&
            a.page->radius[a.at] == b.page->radius[b.at] &&
-           (b.page->follows_dropped[b.at] || would_join(rules, a, b));
+           (b.page->stray[b.at] > 0 || would_join(rules, a, b));
+}
+
+/* How far, on the ground, `b` lies from the segment between the other two. */
+static double offset(struct backlog_place a, struct backlog_place b, struct backlog_place c)
+{
+    const double line_x = (double)c.page->x[c.at] - a.page->x[a.at];
+    const double line_z = (double)c.page->z[c.at] - a.page->z[a.at];
+    double x = (double)b.page->x[b.at] - a.page->x[a.at];
+    double z = (double)b.page->z[b.at] - a.page->z[a.at];
+    const double along = x * line_x + z * line_z;
+    if (along > 0) {
+        const double share = MIN_OF(along / (line_x * line_x + line_z * line_z), 1.0);
+        x -= share * line_x;
+        z -= share * line_z;
+    }
+    return sqrt(x * x + z * z);
+}
+
+/* What `next` would have as its stray. Earlier drops count, or passes would wear a curve flat. */
+static uint8_t stray_without_candidate(const struct track *track, struct backlog_place next)
+{
+    const struct backlog_place gone = track->candidate;
+    const int before = MAX_OF(gone.page->stray[gone.at], next.page->stray[next.at]);
+    const double units =
+        MAX_OF(before, 1) + ceil(offset(track->kept, gone, next) * STRAY_UNITS_A_METRE);
+    return (uint8_t)fmin(units, UINT8_MAX);
 }
 
 static void extend_track(struct thinning *thinning, struct track *track, struct backlog_place next)
 {
-    if (track->kept.page != NULL && share_a_run(thinning, track->kept, track->candidate) &&
-        share_a_run(thinning, track->candidate, next) &&
-        (thinning->may_break_sweeps || would_join(thinning, track->kept, next))) {
+    const bool is_mid_run = track->kept.page != NULL &&
+                            share_a_run(thinning, track->kept, track->candidate) &&
+                            share_a_run(thinning, track->candidate, next) &&
+                            (thinning->may_break_sweeps || would_join(thinning, track->kept, next));
+    const uint8_t stray = is_mid_run ? stray_without_candidate(track, next) : 0;
+    if (is_mid_run && (thinning->may_cut_corners || stray <= 1 + STRAIGHT_STRAY_UNITS)) {
         track->candidate.page->kind[track->candidate.at] = REPORT_DROPPED;
-        next.page->follows_dropped[next.at] = true;
+        next.page->stray[next.at] = stray;
+        thinning->stretch_dropped++;
         thinning->round_dropped++;
         /* At most every other sample goes in a pass, which keeps the path's shape best. */
         *track = (struct track){.candidate = next};
@@ -91,11 +123,23 @@ static void end_round(struct thinning *thinning)
     thinning->round_seen = thinning->round_dropped = 0;
 }
 
+static void end_stretch(struct thinning *thinning)
+{
+    thinning->may_cut_corners =
+        !thinning->may_cut_corners && thinning->stretch_dropped * 16 < thinning->stretch_seen;
+    if (thinning->may_cut_corners) {
+        thinning->clean = thinning->marked = thinning->first;
+        thinning->round_seen -= thinning->stretch_seen;
+    }
+    thinning->stretch_seen = thinning->stretch_dropped = 0;
+}
+
 /* False if there is nothing to do. */
 static bool start_stretch(struct thinning *thinning, const struct backlog *backlog, size_t sent)
 {
     const size_t unsent = backlog->count - sent;
-    if (thinning->round_seen >= unsent) {
+    end_stretch(thinning);
+    if (!thinning->may_cut_corners && thinning->round_seen >= unsent) {
         end_round(thinning);
     }
     if (thinning->is_exhausted || unsent == 0) {
@@ -106,6 +150,8 @@ static bool start_stretch(struct thinning *thinning, const struct backlog *backl
         thinning->marked + MIN_OF(unsent, (size_t)STRETCH_REPORTS / 2) > backlog->count) {
         thinning->clean = thinning->marked = sent;
     }
+    thinning->first = thinning->marked;
+    thinning->may_cut_corners |= thinning->may_break_sweeps;
     const size_t left = backlog->count - thinning->marked;
     const size_t count = left < STRETCH_REPORTS * 3 / 2 ? left : STRETCH_REPORTS;
     thinning->tracks = malloc(count * sizeof *thinning->tracks);
@@ -122,6 +168,7 @@ static size_t mark(struct thinning *thinning, const struct backlog *backlog, siz
         backlog_advance(backlog, &place, 1);
     }
     thinning->marked += count;
+    thinning->stretch_seen += count;
     thinning->round_seen += count;
     thinning->unseen -= count;
     if (thinning->unseen == 0) {
@@ -169,6 +216,7 @@ void thinning_give_way(struct thinning *thinning, struct backlog *backlog, size_
 
 void thinning_shift(struct thinning *thinning, size_t count)
 {
+    thinning->first -= MIN_OF(count, thinning->first);
     thinning->clean -= MIN_OF(count, thinning->clean);
     thinning->marked -= MIN_OF(count, thinning->marked);
 }

@@ -2,7 +2,8 @@
  * Makes room in a backlog by dropping samples from the middle of characters' runs.
  *
  * Commands, flagged samples and both ends of every run stay. What remains still joins into sweeps,
- * until nothing more can go without breaking one.
+ * until nothing more can go without breaking one. Turns stay for as long as the straights make
+ * room, since a cut corner may cross a wall.
  *
  * It takes the unsent reports a stretch at a time: first it marks those that can go, then it closes
  * the gaps. Either can stop anywhere, so no one call does much.
@@ -27,6 +28,12 @@ struct thinning {
     struct table by_character;
     struct track *tracks;
     size_t track_count;
+
+    /* A stretch whose straights give too little is taken again, from `first`, for its turns. */
+    size_t first;
+    size_t stretch_seen;
+    size_t stretch_dropped;
+    bool may_cut_corners;
 
     /* A round takes each unsent report once. */
     size_t round_seen;
