@@ -83,6 +83,43 @@ START_TEST(the_other_commands_carry_their_arguments)
 }
 END_TEST
 
+START_TEST(doors_walls_and_wards_carry_their_arguments)
+{
+    struct fog_error error;
+    struct script script = script_start((struct fog_options){.stream = "zone"});
+    ASSERT_FAILS(fog_set_door(script.client, "cave", 9, NULL, true, &error), FOG_INVALID,
+                 "door id");
+    ASSERT_OK(fog_set_door(script.client, "cave", 9, "gate", true, &error));
+    struct fog_wall wall = {sizeof wall, "cave", 9, "ice", 2, FOG_WALL_RECT, FOG_BREACH, 1,
+                            2,           3,      4, 5,     6};
+    ASSERT_OK(fog_set_wall(script.client, &wall, &error));
+    wall.shape = FOG_WALL_LINE;
+    ASSERT_OK(fog_set_wall(script.client, &wall, &error));
+    wall.shape = FOG_WALL_UNDO;
+    ASSERT_FAILS(fog_set_wall(script.client, &wall, &error), FOG_INVALID, "no shape");
+    wall = (struct fog_wall){sizeof wall, "cave", .id = "ice"};
+    ASSERT_OK(fog_set_wall(script.client, &wall, &error));
+    const struct fog_ward ward = {sizeof ward, "cave", 9, "eye", 3, 1, 2, 4, 5, 600};
+    ASSERT_OK(fog_set_ward(script.client, &ward, &error));
+    script_connect(&script, 0);
+
+    const Fog__SetDoor *door = COMMAND(SET_DOOR, set_door);
+    ck_assert(door->open && door->instance == 9 && strcmp(door->id, "gate") == 0);
+    const Fog__SetWall *set = COMMAND(SET_WALL, set_wall);
+    ck_assert(set->breach && set->instance == 9 && set->floor == 2 && strcmp(set->id, "ice") == 0);
+    ck_assert(set->rect->x == 1 && set->rect->z == 2 && set->rect->width == 3 &&
+              set->rect->depth == 4);
+    const Fog__Line *line = COMMAND(SET_WALL, set_wall)->line;
+    ck_assert(line->from_x == 1 && line->from_z == 2 && line->to_x == 5 && line->to_z == 6);
+    set = COMMAND(SET_WALL, set_wall);
+    ck_assert(set->shape_case == 0 && !set->breach);
+    const Fog__SetWard *eye = COMMAND(SET_WARD, set_ward);
+    ck_assert(eye->instance == 9 && eye->group == 3 && eye->radius == 5 && eye->life_ms == 600);
+    ck_assert(eye->x == 1 && eye->y == 2 && eye->z == 4 && strcmp(eye->scene, "cave") == 0);
+    script_end(&script);
+}
+END_TEST
+
 START_TEST(what_cannot_be_sent_is_refused_at_once_and_the_largest_file_fits)
 {
     struct fog_error error;
@@ -170,7 +207,8 @@ START_TEST(an_award_keeps_its_subject_and_percent)
 }
 END_TEST
 
-TEST_MAIN(ground_travels_in_each_shape, the_other_commands_carry_their_arguments,
+TEST_MAIN(doors_walls_and_wards_carry_their_arguments, ground_travels_in_each_shape,
+          the_other_commands_carry_their_arguments,
           what_cannot_be_sent_is_refused_at_once_and_the_largest_file_fits,
           each_command_arrives_once_through_thinning_and_broken_connections,
           an_award_keeps_its_subject_and_percent)

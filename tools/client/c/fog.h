@@ -145,7 +145,10 @@ struct fog_sample {
     uint32_t flags; /* enum fog_sample_flag */
 };
 
-/* Takes all `count` samples or none. A sample that the daemon refuses comes back as an event. */
+/*
+ * Takes all `count` samples or none. A sample that the daemon refuses comes back as an event. Go on
+ * reporting a character that stands still, or after its scene's `quiet_after` it has left.
+ */
 FOG_API enum fog_status fog_report(struct fog_client *client, const char *scene, uint64_t instance,
                                    const struct fog_sample *samples, size_t count,
                                    struct fog_error *error);
@@ -576,7 +579,7 @@ FOG_API enum fog_status fog_view_copy_states(const struct fog_view *view, const 
                                              uint8_t *cells, size_t stride,
                                              struct fog_error *error);
 
-/* As fog_map_dirty, for changes to the view or the map. Clear each once you have drawn. */
+/* As fog_map_dirty, for the view and, unless it is NULL, the map. Clear each once drawn. */
 FOG_API bool fog_view_dirty(const struct fog_view *view, const struct fog_map *map,
                             struct fog_rect *rect);
 FOG_API void fog_view_clear_dirty(struct fog_view *view);

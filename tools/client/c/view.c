@@ -125,9 +125,11 @@ enum fog_status fog_view_copy_states(const struct fog_view *view, const struct f
 
 bool fog_view_dirty(const struct fog_view *view, const struct fog_map *map, struct fog_rect *rect)
 {
-    const struct cell_rect grid = {0, 0, map->info.cells_x, map->info.cells_z};
-    const struct cell_rect dirty =
-        cell_rect_union(cell_rect_intersection(view->dirty, grid), map->dirty);
+    struct cell_rect dirty = view->dirty;
+    if (map != NULL) {
+        const struct cell_rect grid = {0, 0, map->info.cells_x, map->info.cells_z};
+        dirty = cell_rect_union(cell_rect_intersection(dirty, grid), map->dirty);
+    }
     if (rect != NULL) {
         *rect = (struct fog_rect){dirty.x, dirty.z, dirty.width, dirty.depth};
     }

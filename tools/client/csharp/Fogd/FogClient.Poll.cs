@@ -102,7 +102,7 @@ namespace Fogd
             return PollUntil(() => Counts.Acknowledged >= last, timeout);
         }
 
-        private static FogException Fault(NativeEvent* news) =>
+        internal static FogException Fault(NativeEvent* news) =>
             new FogException(news->Status, Utf8.Decode(news->Message));
 
         // A handler may dispose of the client, so nothing native is touched after one without a check.
@@ -175,6 +175,12 @@ namespace Fogd
                     break;
                 case EventType.Answer:
                     Answer(news);
+                    break;
+                case EventType.Visible:
+                case EventType.Entered:
+                case EventType.Left:
+                case EventType.ViewEnded:
+                    views[news->View].Raise(news);
                     break;
             }
         }

@@ -26,7 +26,7 @@ namespace Fogd
     /// tokens by itself, as long as <see cref="Poll"/> is called.
     /// </summary>
     /// <remarks>
-    /// Use a client and its maps from one thread at a time. Every event is raised, and every task
+    /// Use a client, its maps and its views from one thread at a time. Every event is raised, and every task
     /// completed, on that thread. Only <see cref="PollUntil"/> and <see cref="Flush"/> block.
     /// </remarks>
     public sealed unsafe partial class FogClient : IDisposable
@@ -80,7 +80,7 @@ namespace Fogd
         /// <summary>The daemon's snapshot keys, oldest first.</summary>
         public IReadOnlyList<FogKey> Keys => Read(client => client.CopyKeys());
 
-        /// <summary>Drops whatever is unacknowledged, disposes of its maps and fails its calls.</summary>
+        /// <summary>Drops whatever is unacknowledged, disposes of its maps and views, and fails its calls.</summary>
         public void Dispose()
         {
             if (handle.IsClosed)
@@ -92,6 +92,10 @@ namespace Fogd
                 foreach (FogOfWarMap map in new List<FogOfWarMap>(maps.Values))
                 {
                     map.Dispose();
+                }
+                foreach (FogView view in new List<FogView>(views.Values))
+                {
+                    view.Dispose();
                 }
                 handle.Dispose();
                 link.Dispose();

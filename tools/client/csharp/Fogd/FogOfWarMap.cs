@@ -65,6 +65,8 @@ namespace Fogd
         /// <summary>Whether any cell has changed since <see cref="ClearDirty"/>.</summary>
         public bool IsDirty { get; private set; }
 
+        internal MapHandle Handle => handle;
+
         /// <summary>A map with a copy of these cells, or null unless they are exactly as many as its grid's.</summary>
         public static FogOfWarMap FromCells(Rect worldRect, float cellSize, byte[] cells)
         {
@@ -109,7 +111,7 @@ namespace Fogd
 
         /// <summary>
         /// Lifts the fog from a disc, and says whether any cell changed, as none can before the first
-        /// snapshot. This is only drawn: it is never sent, and earns nothing.
+        /// snapshot. This is only drawn: it is never sent, earns nothing, and ignores walls.
         /// </summary>
         public bool Reveal(Vector3 worldPosition, float radius)
         {
@@ -184,7 +186,7 @@ namespace Fogd
             return map;
         }
 
-        private Turn TakeTurn() => new Turn(gate, handle, nameof(FogOfWarMap));
+        internal Turn TakeTurn() => new Turn(gate, handle, nameof(FogOfWarMap));
 
         // Each cast rounds to float32, as the daemon does; a runtime may otherwise keep more digits.
         private int CellAlong(float position, float least)

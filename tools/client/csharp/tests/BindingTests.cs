@@ -18,11 +18,12 @@ namespace Fogd.Tests
         private static readonly Type[] Growing =
         {
             typeof(NativeOptions), typeof(NativeMapOptions), typeof(NativeClientInfo), typeof(NativeMapInfo),
-            typeof(NativeAward), typeof(NativeEvent),
+            typeof(NativeAward), typeof(NativeEvent), typeof(NativeWall), typeof(NativeWard), typeof(NativeViewOptions),
+            typeof(NativeViewInfo),
         };
 
         private static Type[] Structs => typeof(Native).Assembly.GetTypes()
-            .Where(type => type.IsValueType && Regex.IsMatch(type.Name, "^(Native.*|FogSample|CellRect)$")).ToArray();
+            .Where(type => type.IsValueType && Regex.IsMatch(type.Name, "^(Native.*|FogSample|FogRun|CellRect)$")).ToArray();
 
         private static MethodInfo[] Imports => typeof(Native).GetMethods(BindingFlags.NonPublic | BindingFlags.Static)
             .Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl)).ToArray();
@@ -42,7 +43,7 @@ namespace Fogd.Tests
                     claims.Add($"_Generic({member}, float: 1, double: 1, default: 0) == {isReal}");
                 }
             }
-            Check.Equal(15, Structs.Length);
+            Check.Equal(20, Structs.Length);
             Prove(claims);
         }
 
@@ -51,12 +52,13 @@ namespace Fogd.Tests
             Type[] enums =
             {
                 typeof(FogStatus), typeof(FogState), typeof(FogSampleFlags), typeof(ClientFlags), typeof(MapFlags),
-                typeof(EventType), typeof(Shape), typeof(Whom), typeof(FogRestoreOptions),
+                typeof(EventType), typeof(Shape), typeof(Whom), typeof(FogRestoreOptions), typeof(WallShape),
+                typeof(WallFlags), typeof(ViewFlags), typeof(FogCellState),
             };
             Prove(from type in enums
                   from name in Enum.GetNames(type)
                   where name != "None"
-                  let prefix = type == typeof(EventType) ? "FOG_EVENT_" : "FOG_"
+                  let prefix = type == typeof(EventType) ? "FOG_EVENT_" : type == typeof(WallShape) ? "FOG_WALL_" : "FOG_"
                   select $"{prefix}{Snake(name).ToUpperInvariant()} == {(int)Enum.Parse(type, name)}");
         }
 

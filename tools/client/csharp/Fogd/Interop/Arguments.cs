@@ -14,6 +14,16 @@ namespace Fogd.Interop
             return (uint)value;
         }
 
+        /// <summary>For where the core would take 0 to mean everyone.</summary>
+        internal static long Id(long value, string name)
+        {
+            if (value <= 0)
+            {
+                throw new ArgumentOutOfRangeException(name, value, "it must be above 0");
+            }
+            return value;
+        }
+
         /// <summary>Rounds up, since 0 has a meaning of its own.</summary>
         internal static uint Milliseconds(TimeSpan span, string name)
         {

@@ -24,6 +24,19 @@ namespace Fogd.Interop
         }
     }
 
+    /// <summary>Never owned: a view's client frees it.</summary>
+    internal sealed class ViewHandle : SafeHandle
+    {
+        internal ViewHandle(IntPtr view) : base(IntPtr.Zero, false)
+        {
+            SetHandle(view);
+        }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle() => true;
+    }
+
     internal sealed class MapHandle : SafeHandle
     {
         /// <summary>A subscription's map is not owned: its client frees it.</summary>

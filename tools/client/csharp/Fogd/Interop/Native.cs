@@ -7,7 +7,7 @@ using System.Runtime.InteropServices;
 namespace Fogd.Interop
 {
     /// <summary>The functions of fog.h, under their own names.</summary>
-    internal static unsafe class Native
+    internal static unsafe partial class Native
     {
 #if (UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR
         private const string Library = "__Internal";

@@ -48,6 +48,10 @@ namespace Fogd.Interop
         CaughtUp,
         FollowEnded,
         Answer,
+        Visible,
+        Entered,
+        Left,
+        ViewEnded,
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -251,5 +255,9 @@ namespace Fogd.Interop
         public uint Call;
         public byte IsUpdate;
         public NativePosition* Position;
+        public long Group;
+        public IntPtr View;
+        public long Observer;
+        public Whom ObserverKind;
     }
 }
