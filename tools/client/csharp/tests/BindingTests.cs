@@ -23,7 +23,8 @@ namespace Fogd.Tests
         };
 
         private static Type[] Structs => typeof(Native).Assembly.GetTypes()
-            .Where(type => type.IsValueType && Regex.IsMatch(type.Name, "^(Native.*|FogSample|FogRun|CellRect)$")).ToArray();
+            .Where(type => type.IsValueType && Regex.IsMatch(type.Name, "^(Native.*|FogSample|FogRun|CellRect)$"))
+            .ToArray();
 
         private static MethodInfo[] Imports => typeof(Native).GetMethods(BindingFlags.NonPublic | BindingFlags.Static)
             .Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl)).ToArray();
@@ -58,7 +59,8 @@ namespace Fogd.Tests
             Prove(from type in enums
                   from name in Enum.GetNames(type)
                   where name != "None"
-                  let prefix = type == typeof(EventType) ? "FOG_EVENT_" : type == typeof(WallShape) ? "FOG_WALL_" : "FOG_"
+                  let prefix = type == typeof(EventType) ? "FOG_EVENT_" :
+                               type == typeof(WallShape) ? "FOG_WALL_" : "FOG_"
                   select $"{prefix}{Snake(name).ToUpperInvariant()} == {(int)Enum.Parse(type, name)}");
         }
 
