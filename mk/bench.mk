@@ -13,5 +13,6 @@ bench-players:
 	@+$(MAKE) --no-print-directory bench PARTS=players
 
 $(BUILD)/fogbench: LDLIBS += -lhiredis
-$(BUILD)/fogbench: $(call objects,tools/bench/*.c tools/fogload/latency.c tools/fogload/walk.c) $(ARCHIVE)
+$(BUILD)/fogbench: $(call objects,tools/bench/*.c $(addprefix tools/fogload/,latency.c walk.c \
+	ground.c roam.c)) $(ARCHIVE)
 	$(call say,LINK) $(LINK)

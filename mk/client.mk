@@ -47,4 +47,4 @@ test-outage:
 
 $(addprefix $(BUILD)/tests/system/,client_test.run client_player_test.run): $(EXAMPLES)
 $(BUILD)/tests/unit/client/fogload_test: $(call objects,$(addprefix tools/fogload/,lag.c \
-	latency.c updates.c walk.c))
+	latency.c updates.c walk.c ground.c roam.c))

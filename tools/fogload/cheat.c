@@ -9,6 +9,7 @@ static const struct cheat cheats[CHEAT_WAYS] = {
     {"second_connection", .pace = 1, .clock_rate = 1, .leap_seconds = 2.5, CHEAT_ADDS_CONNECTION},
     {"old_token", .pace = 2, .clock_rate = 1, .connection = CHEAT_REPLACES_CONNECTION,
      .uses_old_token = true},
+    [CHEAT_THROUGH_WALLS] = {"through_walls", .clock_rate = 1},
 };
 
 const struct cheat *cheat_of_way(int way)

@@ -1,11 +1,12 @@
-/* The ways in which a simulated player tries to go farther than its token allows. */
+/* The ways in which a simulated player tries to go where its token does not allow. */
 #ifndef FOG_FOGLOAD_CHEAT_H
 #define FOG_FOGLOAD_CHEAT_H
 
 #include <stdbool.h>
 
 enum {
-    CHEAT_WAYS = 6
+    CHEAT_WAYS = 7,
+    CHEAT_THROUGH_WALLS = CHEAT_WAYS - 1, /* Last, since not every scene has room for it. */
 };
 
 enum cheat_connection {

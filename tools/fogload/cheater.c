@@ -14,6 +14,25 @@ static struct walk_position advance(struct player *player, uint64_t steps)
     return position;
 }
 
+/* It waits by its wall, and is heard there between tries, so it saves up no silence to go round. */
+static struct walk_position choose_side(const struct player *player, bool plays_trick)
+{
+    const struct cheating *cheating = &player->cheating;
+    const struct walk_position start = player->token.start;
+    const bool was_at_start = cheating->claimed.x == start.x && cheating->claimed.z == start.z;
+    return plays_trick && was_at_start ? cheating->beyond_wall : start;
+}
+
+static struct walk_position choose_claim(struct player *player, bool plays_trick, uint64_t steps)
+{
+    const struct cheating *cheating = &player->cheating;
+    if (cheating->way == CHEAT_THROUGH_WALLS) {
+        return choose_side(player, plays_trick);
+    }
+    return plays_trick && cheat_of_way(cheating->way)->uses_old_token ? cheating->old_token.start
+                                                                      : advance(player, steps);
+}
+
 static bool change_connection(struct player *player, const struct cheat *cheat)
 {
     struct cheating *cheating = &player->cheating;
@@ -61,8 +80,7 @@ static void step(struct player *player, double now)
         }
     }
     cheating->claimed_step = due;
-    cheating->claimed =
-        plays_trick && cheat->uses_old_token ? cheating->old_token.start : advance(player, steps);
+    cheating->claimed = choose_claim(player, plays_trick, steps);
     cheating->is_waiting = player_report(player, cheating->claimed,
                                          player_time_ms(player, due * (uint64_t)cheat->clock_rate));
 }

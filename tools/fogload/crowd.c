@@ -6,9 +6,10 @@ enum {
     DEFAULT_CHARACTERS = 1000
 };
 
-struct walk *crowd_create_walk(const struct settings *settings, const struct geometry *scene,
+struct walk *crowd_create_walk(const struct settings *settings, const struct target *target,
                                size_t walkers, uint64_t seed)
 {
+    const struct geometry *scene = &target->scene;
     return walk_create(&(struct walk_options){
         .min_x = scene->min_x,
         .min_z = scene->min_z,
@@ -17,11 +18,12 @@ struct walk *crowd_create_walk(const struct settings *settings, const struct geo
         .walkers = walkers,
         .rate_hz = settings_walk_hz(settings),
         .seed = seed,
+        .ground = target->ground.walls != NULL ? &target->ground : NULL,
     });
 }
 
 enum fog_status crowd_init(struct crowd *crowd, const struct settings *settings,
-                           const struct geometry *scene, struct fog_error *error)
+                           const struct target *target, struct fog_error *error)
 {
     *crowd = (struct crowd){
         .characters = (size_t)settings->characters,
@@ -34,7 +36,7 @@ enum fog_status crowd_init(struct crowd *crowd, const struct settings *settings,
                            (uint64_t)settings->seed, error);
     }
     crowd->characters = crowd->characters > 0 ? crowd->characters : DEFAULT_CHARACTERS;
-    crowd->walk = crowd_create_walk(settings, scene, crowd->characters, (uint64_t)settings->seed);
+    crowd->walk = crowd_create_walk(settings, target, crowd->characters, (uint64_t)settings->seed);
     return crowd->walk == NULL ? error_no_memory(error) : FOG_OK;
 }
 

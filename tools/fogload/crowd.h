@@ -4,8 +4,8 @@
 
 #include "fogload/replay.h"
 #include "fogload/settings.h"
+#include "fogload/target.h"
 #include "fogload/walk.h"
-#include "grid/geometry.h"
 
 struct crowd {
     struct walk *walk; /* One of these two is NULL. */
@@ -20,13 +20,13 @@ struct crowd {
 
 /* Free it whether or not this succeeds. */
 FOG_MUST_USE enum fog_status crowd_init(struct crowd *crowd, const struct settings *settings,
-                                        const struct geometry *scene, struct fog_error *error);
+                                        const struct target *target, struct fog_error *error);
 void crowd_free(struct crowd *crowd);
 
 void crowd_next(struct crowd *crowd, struct fog_sample *samples, size_t count);
 
 /* Walkers over the scene, at the run's rate. NULL if out of memory. */
-struct walk *crowd_create_walk(const struct settings *settings, const struct geometry *scene,
+struct walk *crowd_create_walk(const struct settings *settings, const struct target *target,
                                size_t walkers, uint64_t seed);
 
 #endif

@@ -11,6 +11,7 @@ enum {
     IDS_A_RUN = 1000000,
     /* Under the daemon's default max_handshakes. One that falls behind slows the pace. */
     MOST_JOINING = 1000,
+    FAR_PLACES_TRIED = 32,
 };
 
 /* Time lost beyond this is not made up, or slow handshakes would bring on more of them at once. */
@@ -35,6 +36,56 @@ static struct walk_position farthest_corner(const struct geometry *scene, struct
     };
 }
 
+/* A token may not start in a wall, as a corner may be. */
+static struct walk_position far_place(const struct target *target, struct walk_position from,
+                                      struct random random)
+{
+    const struct ground *ground = &target->ground;
+    if (ground->walls == NULL) {
+        return farthest_corner(&target->scene, from);
+    }
+    struct walk_position far = from;
+    for (int i = 0; i < FAR_PLACES_TRIED; i++) {
+        const struct point at = ground_centre(ground, ground_pick(ground, &random));
+        if (hypotf(at.x - from.x, at.z - from.z) > hypotf(far.x - from.x, far.z - from.z)) {
+            far = (struct walk_position){at.x, at.z};
+        }
+    }
+    return far;
+}
+
+/* One that a full budget would cover, but for the wall, and that none could go round. */
+static bool find_crossing(struct lobby *lobby, struct random random)
+{
+    const struct ground *ground = &lobby->stage->target.ground;
+    const double forgiven = FORGIVEN_LAG_MS / 1000.0;
+    const double unheard = 2 / settings_walk_hz(lobby->stage->settings);
+    struct crossing found;
+    if (ground->walls == NULL ||
+        !ground_find_crossing(ground, &random, WALK_METRES_PER_SECOND * forgiven,
+                              WALK_METRES_PER_SECOND * (3 * forgiven + unheard), &found)) {
+        return false;
+    }
+    lobby->crossing = found;
+    return true;
+}
+
+static void cast_cheater(struct lobby *lobby, struct player *player, size_t turn)
+{
+    struct cheating *cheating = &player->cheating;
+    cheating->way = (int)(turn % (size_t)lobby->cheat_ways);
+    if (cheating->way == CHEAT_THROUGH_WALLS) {
+        find_crossing(lobby, player->random);
+        const struct crossing *crossing = &lobby->crossing;
+        player->token.start = (struct walk_position){crossing->near.x, crossing->near.z};
+        cheating->beyond_wall = (struct walk_position){crossing->far.x, crossing->far.z};
+    }
+    cheating->accepted = player->token.start;
+    cheating->old_token.start =
+        far_place(&lobby->stage->target, player->token.start, player->random);
+    lobby->stage->tally->cheats[cheating->way].tried++;
+}
+
 static void cast(struct lobby *lobby, size_t index, uint64_t seed)
 {
     struct stage *stage = lobby->stage;
@@ -50,11 +101,7 @@ static void cast(struct lobby *lobby, size_t index, uint64_t seed)
         .random = {seed},
     };
     if (index >= honest) {
-        player->cheating.way = (int)((index - honest) % CHEAT_WAYS);
-        player->cheating.accepted = player->token.start;
-        player->cheating.old_token.start =
-            farthest_corner(&stage->target.scene, player->token.start);
-        stage->tally->cheats[player->cheating.way].tried++;
+        cast_cheater(lobby, player, index - honest);
     }
 }
 
@@ -63,12 +110,13 @@ enum fog_status lobby_open(struct lobby *lobby, struct stage *stage, struct fog_
     const size_t count = settings_all_players(stage->settings);
     struct random seeds = {~(uint64_t)stage->settings->seed};
     lobby->stage = stage;
-    lobby->walk =
-        crowd_create_walk(stage->settings, &stage->target.scene, count, random_next(&seeds));
+    lobby->walk = crowd_create_walk(stage->settings, &stage->target, count, random_next(&seeds));
     lobby->players = calloc(count, sizeof *lobby->players);
     if (lobby->walk == NULL || lobby->players == NULL) {
         return error_no_memory(error);
     }
+    const bool has_crossing = stage->settings->cheaters > 0 && find_crossing(lobby, seeds);
+    lobby->cheat_ways = has_crossing ? CHEAT_WAYS : CHEAT_THROUGH_WALLS;
     stage->tally->first_player = choose_first_id(stage);
     for (; lobby->count < count; lobby->count++) {
         cast(lobby, lobby->count, random_next(&seeds));

@@ -9,6 +9,8 @@ struct lobby {
     struct stage *stage;
     struct walk *walk;
     struct player *players;
+    int cheat_ways;           /* That the scene has room for. */
+    struct crossing crossing; /* The last that was found. */
     size_t count;
     size_t admitted;
     size_t settled; /* Everyone before this one has joined, or failed to. */

@@ -22,6 +22,7 @@ struct player_token {
 struct cheating {
     int way;
     struct player_token old_token;
+    struct walk_position beyond_wall; /* From its token's start, if that is its way. */
     struct line *older_line;
     bool is_waiting;
     uint64_t claimed_step;

@@ -35,7 +35,7 @@ const char settings_help[] =
     "  --scene S             where they move\n"
     "  --characters N        how many a source reports (1000, the trace's, or none with players)\n"
     "  --players N           honest players, each with its own connection and map (0)\n"
-    "  --cheaters N          players who cheat, in six ways by turns (0)\n"
+    "  --cheaters N          players who cheat, in six ways by turns, or seven among walls (0)\n"
     "  --first-character ID  the lowest id (1, and new ids for players)\n"
     "  --rate HZ             samples a second for each (as fast as acknowledged; 5 for players)\n"
     "  --join-rate N         players who connect each second (500)\n"
@@ -47,6 +47,7 @@ const char settings_help[] =
     "  --warm-up T           how long to run before measuring (0)\n"
     "  --seed K              the same seed gives the same movement (1)\n"
     "  --trace FILE          recorded movement, as CSV, in place of the characters' walk\n"
+    "  --sightings           the source also watches who sees whom\n"
     "  --json                print the summary as JSON\n"
     "  --help, --version\n"
     "\n"
@@ -74,6 +75,7 @@ static const struct option known[] = {
     {"warm-up", required_argument, NULL, 'w'},
     {"seed", required_argument, NULL, 'k'},
     {"trace", required_argument, NULL, 'm'},
+    {"sightings", no_argument, NULL, 'g'},
     {"json", no_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'v'},
@@ -158,6 +160,7 @@ static enum fog_status take(struct settings *settings, int option, struct fog_er
         settings->ca_file = option == 'a' ? optarg : settings->ca_file;
         settings->scene = option == 's' ? optarg : settings->scene;
         settings->trace = option == 'm' ? optarg : settings->trace;
+        settings->wants_sightings |= option == 'g';
         settings->wants_json |= option == 'j';
         settings->wants_help |= option == 'h';
         settings->wants_version |= option == 'v';
@@ -260,6 +263,9 @@ static enum fog_status complete(struct settings *settings, struct fog_error *err
                               "--role %s` prints one",
                               settings_all_players(settings) > 0 ? "admin" : "source");
         }
+    }
+    if (settings->wants_sightings && !settings_has_source(settings)) {
+        return error_fail(error, FOG_INVALID, "--sightings needs a source; add --characters");
     }
     if (settings->scene == NULL) {
         return error_fail(error, FOG_INVALID, "--scene is needed; `fogctl scenes` lists them");

@@ -33,6 +33,7 @@ struct settings {
     double seconds;
     double warm_up_seconds;
     int64_t seed;
+    bool wants_sightings;
     bool wants_json;
     bool wants_help;
     bool wants_version;

@@ -78,12 +78,15 @@ static void on_news(void *owner)
 {
     struct source *source = owner;
     struct stage *stage = source->stage;
+    uint64_t sightings = 0;
     for (const struct fog_event *event; (event = fog_next_event(source->line->client)) != NULL;) {
+        sightings += event->type == FOG_EVENT_ENTERED || event->type == FOG_EVENT_LEFT;
         if (event->status != FOG_OK && event->type != FOG_EVENT_DISCONNECTED) {
             tally_blame(stage->tally, event->status, event->message);
         }
     }
     const double now = network_now();
+    stage->tally->sightings += stage_is_measuring(stage, now) ? sightings : 0;
     uint64_t sample = source->counted.acknowledged;
     stage_count(stage, source->line, source->sent, &source->counted, now);
     for (; stage_is_measuring(stage, now) && sample < source->counted.acknowledged; sample++) {
@@ -91,6 +94,15 @@ static void on_news(void *owner)
                             now - source->due_at[sample % SOURCE_IN_FLIGHT_SAMPLES]);
     }
     send_due(source, now);
+}
+
+/* On the line that reports, as a game server would. The client owns the view. */
+static enum fog_status watch_sightings(struct source *source, struct fog_error *error)
+{
+    const struct fog_view_options everyone = {.size = sizeof everyone,
+                                              .scene = source->stage->settings->scene};
+    struct fog_view *view;
+    return fog_watch(source->line->client, &everyone, &view, error);
 }
 
 enum fog_status source_open(struct source *source, struct stage *stage, struct fog_error *error)
@@ -103,7 +115,7 @@ enum fog_status source_open(struct source *source, struct stage *stage, struct f
              now.tv_nsec, getpid());
 
     const struct target *target = &stage->target;
-    if (crowd_init(&source->crowd, stage->settings, &target->scene, error) != FOG_OK ||
+    if (crowd_init(&source->crowd, stage->settings, target, error) != FOG_OK ||
         !(source->line =
               line_open(&stage->network, &target->address, target->token, stream, error))) {
         return error->status;
@@ -118,7 +130,7 @@ enum fog_status source_open(struct source *source, struct stage *stage, struct f
         *error = source->line->info->failure;
         return error->status;
     }
-    return FOG_OK;
+    return stage->settings->wants_sightings ? watch_sightings(source, error) : FOG_OK;
 }
 
 void source_close(struct source *source)

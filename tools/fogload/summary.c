@@ -110,6 +110,9 @@ static void print_json(const struct tally *tally, const struct settings *setting
     };
     json_t *object = json_object();
     add_members(object, members, COUNT_OF(members));
+    if (settings->wants_sightings) {
+        json_object_set_new(object, "sightings", json_integer((json_int_t)tally->sightings));
+    }
     if (settings_all_players(settings) > 0) {
         add_players(object, tally, settings);
     }
@@ -174,6 +177,9 @@ void summary_print(const struct tally *tally, const struct settings *settings)
            tally->was_interrupted ? " (interrupted)" : "");
     printf("Rate        %.0f a second\n", positions_per_second(tally));
     print_latency("Latency", &tally->acknowledgement);
+    if (settings->wants_sightings) {
+        printf("Sightings   %" PRIu64 " comings into view and leavings\n", tally->sightings);
+    }
     print_players(tally, settings);
     printf("Own CPU     %.2f s\n", tally->cpu_seconds);
     printf("Errors      %" PRIu64 "\n", tally_errors(tally));

@@ -17,6 +17,7 @@ struct tally {
     double seconds;
     double cpu_seconds;
     uint64_t positions; /* Acknowledged, and not refused. */
+    uint64_t sightings; /* Comings into view and leavings. */
     struct latency acknowledgement;
     struct update_waits updates;
     /* Over the whole run. */

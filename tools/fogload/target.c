@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "client/c/tls.h"
 #include "fogload/calls.h"
+#include "fogload/survey.h"
 #include "formats/file.h"
 
 enum {
@@ -141,11 +142,6 @@ static enum fog_status check_ca_file(const char *path, struct fog_error *error)
     return status;
 }
 
-static float member(const json_t *object, const char *name)
-{
-    return (float)json_number_value(json_object_get(object, name));
-}
-
 static enum fog_status find_scene(struct target *target, const json_t *scenes, const char *wanted,
                                   struct fog_error *error)
 {
@@ -157,13 +153,8 @@ static enum fog_status find_scene(struct target *target, const json_t *scenes, c
             continue;
         }
         if (strcmp(name, wanted) == 0) {
-            target->scene = (struct geometry){
-                .min_x = member(scene, "min_x"),
-                .min_z = member(scene, "min_z"),
-                .width = member(scene, "width"),
-                .depth = member(scene, "depth"),
-            };
-            return FOG_OK;
+            target->scene = survey_geometry(scene);
+            return survey_ground(&target->ground, target->control, scene, error);
         }
         likely = text_resembles(wanted, name) ? name : likely;
     }
@@ -196,4 +187,5 @@ enum fog_status target_open(struct target *target, struct network *network,
 void target_close(struct target *target)
 {
     line_close(target->control);
+    ground_free(&target->ground);
 }

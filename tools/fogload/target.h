@@ -1,11 +1,11 @@
-/* The daemon under load: how to reach it, and the bounds of the scene. */
+/* The daemon under load: how to reach it, and the scene's bounds and walls. */
 #ifndef FOG_FOGLOAD_TARGET_H
 #define FOG_FOGLOAD_TARGET_H
 
 #include "base/limits.h"
+#include "fogload/ground.h"
 #include "fogload/line.h"
 #include "fogload/settings.h"
-#include "grid/geometry.h"
 
 struct target {
     struct address address;            /* Where the load goes. */
@@ -13,6 +13,7 @@ struct target {
     struct address admin_socket;
     struct line *control;  /* For calls: to the admin socket, if there is a data folder. */
     struct geometry scene; /* Only its rectangle. */
+    struct ground ground;  /* Its walls are NULL if there are none. */
 };
 
 /* Close it whether or not this succeeds. It must not move while it is open. */

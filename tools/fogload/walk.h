@@ -2,6 +2,7 @@
  * Simulated explorers, who wander over a whole scene at 6 m/s. The same seed gives the same paths.
  *
  * Each walks straight to a random place, then picks another, so that a step costs two additions.
+ * Among walls the places are the centres of cells in plain view, and a step may turn a corner.
  */
 #ifndef FOG_FOGLOAD_WALK_H
 #define FOG_FOGLOAD_WALK_H
@@ -13,6 +14,8 @@ enum {
     WALK_METRES_PER_SECOND = 6
 };
 
+struct ground;
+
 struct walk_options {
     float min_x;
     float min_z;
@@ -21,6 +24,7 @@ struct walk_options {
     size_t walkers;
     double rate_hz; /* Steps in a simulated second. */
     uint64_t seed;
+    const struct ground *ground; /* Borrowed. NULL if there are no walls. */
 };
 
 struct walk_position {

@@ -2,9 +2,11 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "fogload/ground.h"
 #include "fogload/lag.h"
 #include "fogload/updates.h"
 #include "fogload/walk.h"
+#include "sight/barrier.h"
 #include "support/test.h"
 
 START_TEST(percentiles_err_high_by_less_than_one_percent)
@@ -43,6 +45,105 @@ START_TEST(a_walker_covers_the_scene_at_six_metres_a_second)
     }
     ck_assert_int_eq(visited, 16);
     walk_destroy(walk);
+}
+END_TEST
+
+enum {
+    ROOMS_A_SIDE = 5,
+    ROOM_METRES = 12,
+};
+
+static void build(struct ground *ground, struct barrier barrier, bool is_breach)
+{
+    ck_assert_int_eq(barrier_apply(&barrier, &ground->geometry, is_breach,
+                                   geometry_rect(&ground->geometry), ground->walls),
+                     FOG_OK);
+}
+
+/* Thin walls one way and solid ones the other, with doorways of one cell. Room 0 is sealed. */
+static struct ground build_rooms(void)
+{
+    struct fog_error error;
+    const float side = ROOMS_A_SIDE * ROOM_METRES;
+    struct ground ground = {.geometry = {.width = side, .depth = side, .cell_size = 1}};
+    ASSERT_OK(geometry_complete(&ground.geometry, &error));
+    ground.walls = walls_create(&ground.geometry);
+    for (int wall = 1; wall < ROOMS_A_SIDE; wall++) {
+        const float at = (float)(wall * ROOM_METRES);
+        build(&ground, (struct barrier){BARRIER_LINE, at, 0, at, side}, false);
+        build(&ground, (struct barrier){BARRIER_BLOCK, 0, at, side, at + 1}, false);
+        for (int room = wall == 1; room < ROOMS_A_SIDE; room++) {
+            const float door = (float)(room * ROOM_METRES + 2 + (room + 3 * wall) % 8);
+            build(&ground, (struct barrier){BARRIER_LINE, at, door, at, door + 1}, true);
+            build(&ground, (struct barrier){BARRIER_BLOCK, door, at, door + 1, at + 1}, true);
+        }
+    }
+    ASSERT_OK(ground_complete(&ground, &error));
+    return ground;
+}
+
+/* For ten minutes. Gives the rooms that it was in, as a mask. */
+static uint32_t follow(struct walk *walk, size_t walker, const struct ground *ground)
+{
+    uint32_t rooms = 0;
+    double total = 0;
+    size_t faults = 0;
+    struct walk_position last = walk_step(walk, walker);
+    for (int step = 0; step < 600 * 20; step++) {
+        const struct walk_position next = walk_step(walk, walker);
+        const struct cell from = {(uint32_t)last.x, (uint32_t)last.z};
+        const struct cell to = {(uint32_t)next.x, (uint32_t)next.z};
+        const struct cell vias[] = {{from.x, to.z}, {to.x, from.z}};
+        const double distance = hypotf(next.x - last.x, next.z - last.z);
+        bool has_way = false;
+        for (size_t i = 0; i < COUNT_OF(vias); i++) {
+            has_way |= way_is_straight(ground->walls, from, vias[i]) &&
+                       way_is_straight(ground->walls, vias[i], to);
+        }
+        faults += !has_way || distance > 0.3001;
+        total += distance;
+        rooms |= 1U << (to.x / ROOM_METRES + to.z / ROOM_METRES * ROOMS_A_SIDE);
+        last = next;
+    }
+    ck_assert_uint_eq(faults, 0);
+    ck_assert_double_gt(total / 600, 0.98 * WALK_METRES_PER_SECOND);
+    return rooms;
+}
+
+START_TEST(walkers_explore_the_largest_area_at_full_speed_and_cross_no_wall)
+{
+    struct ground ground = build_rooms();
+    struct walk *walk =
+        walk_create(&(struct walk_options){.walkers = 40, .rate_hz = 20, .ground = &ground});
+    int visited = 0;
+    for (size_t walker = 0; walker < 40; walker++) {
+        const uint32_t rooms = follow(walk, walker, &ground);
+        ck_assert_uint_eq(rooms & 1, 0);
+        visited += __builtin_popcount(rooms);
+    }
+    ck_assert_int_gt(visited, 40 * 18);
+    walk_destroy(walk);
+    ground_free(&ground);
+}
+END_TEST
+
+START_TEST(a_crossing_has_a_long_way_round_and_a_walker_who_is_shut_in_stands)
+{
+    struct ground ground = build_rooms();
+    struct random random = {1};
+    struct crossing crossing;
+    ck_assert(!ground_find_crossing(&ground, &random, 0.5, 100, &crossing));
+    ck_assert(ground_find_crossing(&ground, &random, 2, 100, &crossing));
+    ck_assert(crossing.far.x < ROOM_METRES && crossing.far.z < ROOM_METRES);
+
+    build(&ground, (struct barrier){BARRIER_BLOCK, 0, 0, 3, 3}, false);
+    build(&ground, (struct barrier){BARRIER_BLOCK, 1, 1, 2, 2}, true);
+    struct walk *walk =
+        walk_create(&(struct walk_options){.walkers = 1, .rate_hz = 5, .ground = &ground});
+    walk_place(walk, 0, (struct walk_position){1.2F, 1.2F});
+    ck_assert_float_eq(walk_step(walk, 0).x, 1.5F);
+    walk_destroy(walk);
+    ground_free(&ground);
 }
 END_TEST
 
@@ -92,7 +193,9 @@ START_TEST(merged_samples_wait_for_their_update_and_unchanged_ones_are_set_apart
 }
 END_TEST
 
-TEST_MAIN(lag_keeps_order_and_its_bounds_and_stalls_now_and_then,
+TEST_MAIN(walkers_explore_the_largest_area_at_full_speed_and_cross_no_wall,
+          a_crossing_has_a_long_way_round_and_a_walker_who_is_shut_in_stands,
+          lag_keeps_order_and_its_bounds_and_stalls_now_and_then,
           merged_samples_wait_for_their_update_and_unchanged_ones_are_set_apart,
           percentiles_err_high_by_less_than_one_percent,
           a_walker_covers_the_scene_at_six_metres_a_second)
