@@ -29,9 +29,13 @@ struct caster {
     const struct look *look;
     struct half half;
     int32_t deepest; /* The last row that a beam has come to. */
-    /* 1 / (2 * depth + 1), as a slope: that of half a cell aside, at the far edge of a row. */
-    int64_t inverse[FIELD_MOST_REACH_CELLS + 1];
 };
+
+/* Of the ray that is half a cell aside at the far edge of a row. */
+static inline int64_t far_slope(int32_t depth)
+{
+    return (int64_t)((double)(INT64_C(1) << SLOPE_BITS) / (2 * depth + 1));
+}
 
 /* The column that a ray is in, so many half cells from the eye's row. */
 static inline int64_t column_at(const struct look *look, int64_t slope, int32_t half_cells)
@@ -94,13 +98,13 @@ static struct beam enter_row(struct caster *caster, struct beam beam, int32_t de
     const struct look *look = caster->look;
     const uint32_t z = look_z(look, caster->half, depth) + (caster->half.step < 0);
     const uint64_t *thin = walls_row(look->walls, WALL_LOW_Z, z);
-    const int64_t inverse = caster->inverse[depth - 1];
+    const int64_t near = far_slope(depth - 1);
     struct columns ahead = clip(look->reach[depth], column_at(look, beam.low, 2 * depth - 1),
                                 column_at(look, beam.high, 2 * depth - 1));
     while ((ahead.first = find_piece(look, thin, thin, ahead)) <= ahead.last) {
-        const struct beam left = {beam.low, edge_of(look, ahead.first) * inverse - MARGIN};
+        const struct beam left = {beam.low, edge_of(look, ahead.first) * near - MARGIN};
         ahead.first = find_gap(look, thin, ahead);
-        beam.low = edge_of(look, ahead.first) * inverse + MARGIN;
+        beam.low = edge_of(look, ahead.first) * near + MARGIN;
         if (left.low < left.high) {
             if (beam.low > beam.high) {
                 return left;
@@ -119,8 +123,8 @@ static inline struct beam cross_row(struct caster *caster, struct beam beam, int
     const uint64_t *solid = walls_row(look->walls, WALL_SOLID, z);
     const uint64_t *thin = walls_row(look->walls, WALL_LOW_X, z);
     uint64_t *seen = cell_set_row(look->seen, z);
-    const int64_t near = caster->inverse[depth - 1];
-    const int64_t far = caster->inverse[depth];
+    const int64_t near = far_slope(depth - 1);
+    const int64_t far = far_slope(depth);
 
     struct columns ahead =
         clip(look->reach[depth], column_at(look, beam.low, 2 * depth + (beam.low < 0 ? 1 : -1)),
@@ -196,18 +200,10 @@ void shadows_cast(const struct look *look, struct half halves[2])
     const struct columns clearing = find_clearing(look);
     look_fill(cell_set_row(look->seen, look->eye.z), clearing);
 
-    struct caster caster;
-    caster.look = look;
-    const int64_t most_rows = greatest(halves[0].rows, halves[1].rows);
-    for (int32_t depth = 0; depth <= most_rows; depth++) {
-        caster.inverse[depth] = (int64_t)((double)(INT64_C(1) << SLOPE_BITS) / (2 * depth + 1));
-    }
-    const int64_t one = INT64_C(1) << SLOPE_BITS;
-    const struct beam beam = {edge_of(look, clearing.first) * one + MARGIN,
-                              edge_of(look, clearing.last + 1) * one - MARGIN};
+    const struct beam beam = {edge_of(look, clearing.first) * far_slope(0) + MARGIN,
+                              edge_of(look, clearing.last + 1) * far_slope(0) - MARGIN};
     for (int i = 0; i < 2; i++) {
-        caster.half = halves[i];
-        caster.deepest = 0;
+        struct caster caster = {.look = look, .half = halves[i]};
         follow(&caster, beam, 1, false);
         halves[i].rows = caster.deepest;
     }
