@@ -20,9 +20,9 @@ static const struct {
     void (*run)(const struct bench *bench);
     bool is_in_table; /* The others are long, and run only when they are named. */
 } PARTS[] = {
-    {"memory", bench_memory, true},    {"kernels", bench_kernels, true},
-    {"daemon", bench_daemon, true},    {"landmarks", bench_landmarks, true},
-    {"players", bench_players, false},
+    {"memory", bench_memory, true}, {"kernels", bench_kernels, true},
+    {"daemon", bench_daemon, true}, {"landmarks", bench_landmarks, true},
+    {"sight", bench_sight, true},   {"players", bench_players, false},
 };
 
 /* These two give masks over PARTS. */
@@ -45,7 +45,8 @@ static unsigned choose_parts(char **names)
         }
         if (i == COUNT_OF(PARTS)) {
             errx(EXIT_USAGE,
-                 "\"%s\" is not a part; choose from memory, kernels, daemon, landmarks and players",
+                 "\"%s\" is not a part; choose from memory, kernels, daemon, landmarks, sight and "
+                 "players",
                  *names);
         }
         chosen |= 1U << i;
