@@ -3,13 +3,13 @@
 
 BENCH_PACKAGES := redis-server libhiredis-dev libtcod-dev openssl
 
-# A folder of Moving AI .map files, for the sight part.
+# A folder of Moving AI .map files, for the sight and sightings parts.
 BENCH_MAPS ?= ../shared/data/maps/movingai
 
 .PHONY: bench bench-players
 bench:
 	@scripts/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
-	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon landmarks players,$(or $(PARTS),daemon)),programs)
+	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon landmarks sightings players,$(or $(PARTS),daemon)),programs)
 	@BENCH_MAPS='$(BENCH_MAPS)' tools/bench/run $(BUILD) $(PARTS)
 
 bench-players:
