@@ -228,6 +228,31 @@ CREATE TABLE instance (
 
 CREATE INDEX instance_by_closing ON instance (closed_record) WHERE closed_record IS NOT NULL;
 
+-- What sources have changed in open instances. `terms` is `union fixture_terms`, less its last zeros.
+CREATE TABLE fixture (
+    scene INTEGER NOT NULL,
+    instance INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
+    ends_ms INTEGER NOT NULL,
+    floor INTEGER NOT NULL,
+    x REAL NOT NULL,
+    y REAL NOT NULL,
+    z REAL NOT NULL,
+    to_x REAL NOT NULL,
+    to_z REAL NOT NULL,
+    terms BLOB NOT NULL,
+    PRIMARY KEY (scene, instance, kind, id)
+) STRICT, WITHOUT ROWID;
+
+-- Who is in an instance of a scene where that matters. Each stands where its trail ends.
+CREATE TABLE presence (
+    character INTEGER PRIMARY KEY,
+    radius REAL NOT NULL,
+    is_grounded INTEGER NOT NULL
+) STRICT;
+
 -- Resets of everyone that some characters have yet to have.
 CREATE TABLE reset (
     record INTEGER PRIMARY KEY,

@@ -76,6 +76,7 @@ size_t settings_refresh(struct admin *admin)
         engine_fail(admin->engine, &error);
         return 0;
     }
+    live_follow_rules(&admin->engine->live);
     size_t dismissed = 0;
     LIST_EACH (link, &admin->hub->sessions) {
         struct session *session = CONTAINER_OF(link, struct session, member);

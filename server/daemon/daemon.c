@@ -123,7 +123,7 @@ static void take_turn(uv_prepare_t *prepare)
         phase_advance(daemon);
     }
     doors_turn(&daemon->doors);
-    const int64_t delay_ms = daemon->service ? hub_commit_delay_ms(&daemon->service->hub) : 0;
+    const int64_t delay_ms = daemon->service ? hub_delay_ms(&daemon->service->hub) : 0;
     if (delay_ms > 0) {
         uv_timer_start(&daemon->pace, wake_loop, (uint64_t)delay_ms, 0);
     }

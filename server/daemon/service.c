@@ -9,6 +9,7 @@
 #include "store/audit.h"
 #include "store/backup.h"
 #include "store/catalogue.h"
+#include "store/instances.h"
 #include "store/ledger.h"
 #include "store/recovery.h"
 #include "store/schema.h"
@@ -124,7 +125,9 @@ static enum fog_status recover(struct service *service, struct fog_error *error)
     if (database_end(&databases[WRITER], error) != FOG_OK) {
         return error->status;
     }
-    return settings_apply(config, service->engine, &service->trust, error);
+    return settings_apply(config, service->engine, &service->trust, error) == FOG_OK
+               ? instances_resume(&databases[WRITER], service->engine, error)
+               : error->status;
 }
 
 struct service *service_recover(struct service_context *context, struct fog_error *error)

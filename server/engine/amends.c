@@ -1,4 +1,5 @@
 /* The orders that take a map back: resets, restores and erasure. */
+#include "engine/attendance.h"
 #include "engine/cache.h"
 #include "engine/orders.h"
 #include "engine/wipes.h"
@@ -120,6 +121,7 @@ enum applied order_erase(struct duty *duty)
         character->summary.id, is_damaged ? engine->counters.award : character->summary.last_award,
         is_damaged};
     const uint64_t reset_record = character->summary.reset_record;
+    attendance_leave(engine, character);
     character_clear(character);
     character->summary.epoch = engine_draw_epoch(engine);
     character->summary.reset_record = reset_record;

@@ -1,5 +1,6 @@
 #include "engine/apply.h"
 
+#include "engine/attendance.h"
 #include "engine/cache.h"
 #include "engine/prefetch.h"
 #include "engine/runs.h"
@@ -45,22 +46,6 @@ static void load_ahead(const struct slice *slice, size_t from)
     batch->loads_started_to = end;
 }
 
-static bool gather(const struct slice *slice, const struct sample *sample, struct party *party,
-                   struct waiter *waiter)
-{
-    const struct map_key key = map_at(slice, sample->y);
-    struct character *character = party->character =
-        cache_get(slice->engine, sample->character, key, waiter);
-    for (size_t i = 0; character != NULL && i < character->group_count; i++) {
-        party->groups[i] = cache_get_beside(slice->engine, character,
-                                            group_owner(character->groups[i]), key, waiter);
-        if (party->groups[i] == NULL) {
-            return false;
-        }
-    }
-    return character != NULL;
-}
-
 static enum fog_status check_sample(const struct batch *batch, const struct sample *sample,
                                     struct fog_error *error)
 {
@@ -69,18 +54,30 @@ static enum fog_status check_sample(const struct batch *batch, const struct samp
                                            : status;
 }
 
+static enum fog_status enter(struct slice *slice, struct fog_error *error)
+{
+    struct engine *engine = slice->engine;
+    const struct batch *batch = slice->batch;
+    const struct scene *scene = batch->scene;
+    if ((scene->plan.rules.layout != NULL || live_find_scene(&engine->live, scene->id) != NULL) &&
+        (slice->instance = attendance_open(engine, scene, batch->instance, error)) == NULL) {
+        return error->status;
+    }
+    slice->has_entered = true;
+    return runs_enter(engine, scene, batch->instance, &slice->run, error);
+}
+
 static enum fog_status admit_sample(struct slice *slice, struct character *character,
-                                    struct sample *sample, struct fog_error *error)
+                                    struct sample *sample, int64_t *budget, struct fog_error *error)
 {
     const struct batch *batch = slice->batch;
     enum fog_status status = cache_check_readable(character, error);
     if (status == FOG_OK && batch->pass != NULL) {
-        status =
-            players_judge(slice->engine, character, batch->pass, sample, &slice->record, error);
+        status = players_judge(slice->engine, character, batch->pass, sample, &slice->record,
+                               budget, error);
     }
     if (status == FOG_OK && !slice->has_entered) {
-        slice->has_entered = true;
-        status = runs_enter(slice->engine, batch->scene, batch->instance, &slice->run, error);
+        status = enter(slice, error);
     }
     return status;
 }
@@ -100,12 +97,14 @@ static enum applied apply_slice(struct slice *slice, int64_t *budget, struct wai
         struct sample sample = sample_at(batch, i);
         struct party party;
         enum fog_status status = check_sample(batch, &sample, error);
-        if (status == FOG_OK && !gather(slice, &sample, &party, waiter)) {
+        if (status == FOG_OK && !party_gather(slice->engine, sample.character,
+                                              map_at(slice, sample.y), &party, waiter)) {
             load_ahead(slice, i + 1);
             return APPLIED_WAITING;
         }
         tally->number = batch->first_number + i;
-        if (status != FOG_OK || admit_sample(slice, party.character, &sample, error) != FOG_OK) {
+        if (status != FOG_OK ||
+            admit_sample(slice, party.character, &sample, budget, error) != FOG_OK) {
             tally->refused++;
             return APPLIED_REFUSED;
         }

@@ -6,7 +6,6 @@
 #include "engine/image.h"
 
 enum {
-    STEP_OVERHEAD_CELLS = 256,
     /* A commit saves a few, so that acks stay prompt, and more as the backlog nears its limit. */
     FEW_CHARACTERS = 32,
     MANY_CHARACTERS = 1024,

@@ -9,6 +9,10 @@
 
 #include "engine/engine.h"
 
+enum {
+    STEP_OVERHEAD_CELLS = 256 /* What replaying a step costs, beside what it draws. */
+};
+
 /* Notes that `record`, in the open commit, changes the character. */
 void checkpoint_note_change(struct engine *engine, struct character *character, uint64_t record);
 

@@ -13,6 +13,11 @@ enum {
     MOST_OPEN_RECORD_BYTES = 4 << 20,
     MOST_OPEN_AWARDS = 16384,
     MOST_URGENT_CHECKPOINTS = 512,
+    MOST_OPEN_LIVE_ROWS = 16384,
+};
+
+enum {
+    EXPIRY_INTERVAL_MS = 250
 };
 
 static void finish_commit(struct job *job);
@@ -48,6 +53,7 @@ static void destroy_commit(struct commit *commit)
     free(commit->characters.items);
     free(commit->progress.items);
     free(commit->maps.items);
+    live_changes_free(&commit->live);
     packed_blocks_free(&commit->blocks);
     free(commit);
 }
@@ -75,6 +81,8 @@ struct engine *engine_create(void)
     }
     list_init(&engine->room_waiters);
     list_init(&engine->award_waiters);
+    list_init(&engine->turn_waiters);
+    live_init(&engine->live);
     list_init(&engine->unsaved);
     list_init(&engine->untold);
     engine->purse.receive = receive_award;
@@ -93,8 +101,14 @@ void engine_destroy(struct engine *engine)
     runs_free(engine);
     wipes_free(engine);
     table_free(&engine->loads);
+    live_free(&engine->live);
     world_free(&engine->world);
     free(engine);
+}
+
+static size_t unsaved_live_rows(const struct engine *engine)
+{
+    return engine->live.unsaved.fixtures.count + engine->live.unsaved.presences.count;
 }
 
 static bool has_changes(const struct engine *engine)
@@ -102,11 +116,12 @@ static bool has_changes(const struct engine *engine)
     const struct commit *open = engine->open;
     return open->records.size > 0 || open->ended_streams.count > 0 || open->audit.count > 0 ||
            open->urgent_count > 0 || open->runs.count > 0 || open->last_ended_wipe != 0 ||
-           !list_is_empty(&engine->changed_streams);
+           !list_is_empty(&engine->changed_streams) || unsaved_live_rows(engine) > 0;
 }
 
 bool engine_work(struct engine *engine)
 {
+    waiters_wake(&engine->turn_waiters);
     cache_tell_of_groups(engine);
     return wipes_sweep(engine);
 }
@@ -126,6 +141,9 @@ static void save_firsts(struct world *world, struct commit *commit)
 
 void engine_flush(struct engine *engine)
 {
+    if (engine->live.is_out_of_memory) {
+        engine_fail_for_memory(engine);
+    }
     if (engine->writing != NULL || engine->failure.status != FOG_OK ||
         (!has_changes(engine) && !checkpoint_is_due(engine))) {
         return;
@@ -139,6 +157,8 @@ void engine_flush(struct engine *engine)
         return;
     }
     save_firsts(&engine->world, commit);
+    commit->live = engine->live.unsaved;
+    engine->live.unsaved = (struct live_changes){0};
     commit->counters = engine->counters;
     commit->time_ms = engine->now.wall_ms;
     engine->open = next;
@@ -182,6 +202,10 @@ void engine_tick(struct engine *engine)
     cache_unload_idle(engine);
     streams_expire(engine);
     runs_expire(engine);
+    if (engine_steady_ms(engine) >= engine->expire_live_at_ms) {
+        engine->expire_live_at_ms = engine_steady_ms(engine) + EXPIRY_INTERVAL_MS;
+        live_expire(&engine->live, engine->now.wall_ms, engine_steady_ms(engine));
+    }
     waiters_wake(&engine->room_waiters);
 }
 
@@ -197,13 +221,19 @@ bool engine_has_room(struct engine *engine, struct waiter *waiter)
     const bool has_cache = waiter->has_unused_load || !cache_is_overfull(engine);
     if (engine->failure.status == FOG_OK && open->records.size < MOST_OPEN_RECORD_BYTES &&
         open->awards.count < MOST_OPEN_AWARDS && open->urgent_count < MOST_URGENT_CHECKPOINTS &&
-        !checkpoint_is_far_behind(engine) && has_cache) {
+        unsaved_live_rows(engine) < MOST_OPEN_LIVE_ROWS && !checkpoint_is_far_behind(engine) &&
+        has_cache) {
         waiter->has_unused_load = false;
         return true;
     }
     engine->counts->stalls++;
     list_append(&engine->room_waiters, &waiter->link);
     return false;
+}
+
+void engine_yield(struct engine *engine, struct waiter *waiter)
+{
+    list_append(&engine->turn_waiters, &waiter->link);
 }
 
 bool engine_is_durable(struct engine *engine, uint64_t commit, struct waiter *waiter)

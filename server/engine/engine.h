@@ -55,6 +55,9 @@ struct sweep {
 
 struct engine {
     struct world world;
+    struct live live;
+    int64_t expire_live_at_ms;
+    uint64_t looking; /* The work, in cells, that changes to instances have caused so far. */
     struct engine_ports ports;
     struct engine_limits limits;
     struct engine_counts *counts;
@@ -73,6 +76,7 @@ struct engine {
     uint64_t durable_commit;
     struct link room_waiters;
     struct link award_waiters;
+    struct link turn_waiters;
     struct purse purse; /* Puts awards in the open commit. */
 
     /* Checkpoints. Work is counted in cells revealed, which is what replay spends its time on. */
@@ -147,6 +151,9 @@ bool engine_is_at_rest(const struct engine *engine);
 
 /* Whether more may be journalled. If not, the disk is lagging. */
 bool engine_has_room(struct engine *engine, struct waiter *waiter);
+
+/* Wakes the waiter in the next turn, so that others may have theirs. */
+void engine_yield(struct engine *engine, struct waiter *waiter);
 
 /* Whether the commit of that number is on disk. */
 bool engine_is_durable(struct engine *engine, uint64_t commit, struct waiter *waiter);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "engine/attendance.h"
 #include "engine/orders.h"
 #include "engine/runs.h"
 
@@ -58,11 +59,7 @@ static enum fog_status give_area(const struct duty *duty, struct map *map)
 static bool can_give(const struct duty *duty, enum applied *applied)
 {
     const struct scene *scene = duty->order->scene;
-    *applied = scene->is_active ? APPLIED_ALL : APPLIED_REFUSED;
-    if (!scene->is_active) {
-        error_set(duty->error, FOG_NOT_FOUND, "scene \"%s\" is no longer in the daemon's config",
-                  scene->plan.name);
-    }
+    *applied = scene_check_active(scene, duty->error) == FOG_OK ? APPLIED_ALL : APPLIED_REFUSED;
     return scene->is_active && area_bounds(&duty->order->area, &scene->plan.geometry).width > 0;
 }
 
@@ -198,6 +195,7 @@ enum applied order_join(struct duty *duty)
             (character->group_count++ - at) * sizeof id);
     character->groups[at] = id;
     character->upkeep.has_unsaved_groups = true;
+    attendance_regroup(duty->engine, character);
     return duty_settle(duty, character, FOG_OK);
 }
 
@@ -219,5 +217,6 @@ enum applied order_part(struct duty *duty)
     memmove(character->groups + at, character->groups + at + 1,
             (--character->group_count - at) * sizeof *character->groups);
     character->upkeep.has_unsaved_groups = true;
+    attendance_regroup(duty->engine, character);
     return duty_settle(duty, character, FOG_OK);
 }

@@ -1,9 +1,9 @@
 #include "engine/orders.h"
 
+#include "engine/attendance.h"
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
 #include "engine/players.h"
-#include "engine/runs.h"
 
 static enum applied leave(struct duty *duty)
 {
@@ -12,6 +12,9 @@ static enum applied leave(struct duty *duty)
     const struct order *order = duty->order;
     struct record_writer *record = duty->record;
     struct trail *trail = &character->summary.trail;
+    if (trail->stream == record->last.stream) {
+        attendance_leave(engine, character);
+    }
     if (trail->stream == record->last.stream && trail->is_unbroken) {
         checkpoint_note_change(engine, character, record->number);
         trail->is_unbroken = false;
@@ -58,12 +61,6 @@ static enum applied set_standing(struct duty *duty)
     return duty_settle(duty, duty->character, FOG_OK);
 }
 
-static enum applied close_instance(struct duty *duty)
-{
-    runs_close(duty->engine, duty->order->scene, duty->order->instance);
-    return APPLIED_ALL;
-}
-
 static order_function *const functions[] = {
     [ORDER_LEAVE] = leave,
     [ORDER_GRANT_JUMP] = adjust_leash,
@@ -75,7 +72,8 @@ static order_function *const functions[] = {
     [ORDER_IMPORT] = order_import,
     [ORDER_JOIN] = order_join,
     [ORDER_PART] = order_part,
-    [ORDER_CLOSE_INSTANCE] = close_instance,
+    [ORDER_CLOSE_INSTANCE] = order_close_instance,
+    [ORDER_FIT] = order_fit,
     [ORDER_RESET] = order_reset,
     [ORDER_RESET_EVERYONE] = order_reset_everyone,
     [ORDER_RESTORE] = order_restore,
@@ -127,7 +125,7 @@ enum applied orders_apply(struct engine *engine, struct stream *stream, uint64_t
         record_open(&engine->open->records, engine->counters.record + 1,
                     order->scene ? order->scene->id : 0, stream->summary.id, order->instance);
     const enum applied applied =
-        carry_out(&(struct duty){engine, order, NULL, &record, waiter, error});
+        carry_out(&(struct duty){engine, order, NULL, &record, waiter, error, stream, number});
     engine->counters.record += record_close(&record);
     if (applied != APPLIED_WAITING) {
         stream->summary.tally.number = number;

@@ -17,6 +17,7 @@ enum order_kind {
     ORDER_SET_SPEED,
     ORDER_SET_TIER,
     ORDER_SET_MULTIPLIER,
+    ORDER_FIT,
     ORDER_GRANT,
     ORDER_COPY,
     ORDER_IMPORT,
@@ -50,6 +51,8 @@ struct order {
     bool keeps_ground;
     bool takes_back_xp;
     bool continues;
+    struct fixture fixture; /* Its end follows from `life_ms`. */
+    bool removes;
     struct fow fow;
     struct snapshot snapshot; /* Whoever made the order frees it. */
 };
@@ -67,6 +70,8 @@ struct duty {
     struct record_writer *record;
     struct waiter *waiter;
     struct fog_error *error;
+    struct stream *stream;
+    uint64_t number;
 };
 
 /* Each yields APPLIED_ALL, APPLIED_WAITING or APPLIED_REFUSED, and only the first changes anything.
@@ -74,7 +79,7 @@ struct duty {
 typedef enum applied order_function(struct duty *duty);
 
 order_function order_grant, order_copy, order_import, order_join, order_part, order_reset,
-    order_reset_everyone, order_restore, order_erase;
+    order_reset_everyone, order_restore, order_erase, order_fit, order_close_instance;
 
 /* Another owner, with that map loaded. If NULL, `*applied` says why. */
 struct character *duty_get(struct duty *duty, int64_t id, struct map_key key,

@@ -5,9 +5,12 @@
 #include <stdlib.h>
 
 #include "engine/checkpoint.h"
+#include "live/instance.h"
+#include "sight/way.h"
 
 enum {
-    LEASH_WORK_CELLS = 1024
+    LEASH_WORK_CELLS = 1024,
+    SEARCH_COST_CELLS = 64, /* Of each cell that the search for a way visits. */
 };
 
 enum fog_status players_check_sample(const struct pass *pass, const struct sample *sample,
@@ -62,13 +65,51 @@ static enum fog_status refuse(struct engine *engine, const struct leash *leash, 
                           "takes a new token or a teleport",
                           pass->character);
     }
+    if (verdict->is_walled_off) {
+        return error_fail(error, FOG_TOO_FAR,
+                          "character %" PRId64 " moved %.1f m into or through a wall, with no way "
+                          "round in the %.1f m that %g m/s allows",
+                          pass->character, verdict->distance, verdict->allowed, verdict->speed);
+    }
     return error_fail(error, FOG_TOO_FAR,
                       "character %" PRId64 " moved %.1f m, where %g m/s allows %.1f m",
                       pass->character, verdict->distance, verdict->speed, verdict->allowed);
 }
 
+struct walled_footing {
+    struct footing footing;
+    const struct scene *scene;
+    const struct instance *instance;
+    uint64_t cells_searched;
+};
+
+static double measure_on(struct walled_footing *walled, float y, struct point from, struct point to,
+                         double most)
+{
+    const struct surroundings around = instance_surroundings(
+        walled->scene, walled->instance, trail_find_floor(&walled->scene->plan.rules, y));
+    return way_measure(around.geometry, around.walls, from, to, most, &walled->cells_searched);
+}
+
+/* Nothing says where the stairs are, so a player may change floors at either end of a move. */
+static double measure_way(struct footing *footing, struct spot from, struct spot to, double most)
+{
+    struct walled_footing *walled = CONTAINER_OF(footing, struct walled_footing, footing);
+    const struct scene_rules *rules = &walled->scene->plan.rules;
+    const struct point start = {from.x, from.z};
+    const struct point end = {to.x, to.z};
+    if (trail_find_floor(rules, from.y) == trail_find_floor(rules, to.y)) {
+        return measure_on(walled, to.y, start, end, most);
+    }
+    const double changing_first =
+        measure_on(walled, to.y, start, start, most) + measure_on(walled, to.y, start, end, most);
+    const double changing_last =
+        measure_on(walled, from.y, start, end, most) + measure_on(walled, to.y, end, end, most);
+    return fmin(changing_first, changing_last);
+}
+
 enum fog_status players_judge(struct engine *engine, struct character *character, struct pass *pass,
-                              struct sample *sample, struct record_writer *record,
+                              struct sample *sample, struct record_writer *record, int64_t *budget,
                               struct fog_error *error)
 {
     struct leash *leash = players_leash(engine, character);
@@ -80,7 +121,12 @@ enum fog_status players_judge(struct engine *engine, struct character *character
     const struct scene *scene = scenes_get(&engine->world.scenes, where->scene);
     const struct spot to = {where->instance, where->scene, sample->x, sample->y, sample->z};
     leash_show_token(leash, pass->issued_ms, pass->start, pass->speed, now_ms);
-    const struct verdict verdict = leash_move(leash, to, scene->plan.rules.floor_count > 1, now_ms);
+    struct walled_footing walled = {{scene->plan.rules.floor_count > 1, measure_way},
+                                    scene,
+                                    .instance =
+                                        instance_find(&engine->live, scene, where->instance)};
+    const struct verdict verdict = leash_move(leash, to, &walled.footing, now_ms);
+    *budget -= (int64_t)walled.cells_searched * SEARCH_COST_CELLS;
     players_note_change(engine, character, record);
     if (!verdict.is_accepted) {
         return refuse(engine, leash, pass, to, &verdict, error);

@@ -22,7 +22,8 @@ players_check_sample(const struct pass *pass, const struct sample *sample, struc
 /* Checks the move, and makes an accepted sample fit to apply. A refusal leaves evidence. */
 FOG_MUST_USE enum fog_status players_judge(struct engine *engine, struct character *character,
                                            struct pass *pass, struct sample *sample,
-                                           struct record_writer *record, struct fog_error *error);
+                                           struct record_writer *record, int64_t *budget,
+                                           struct fog_error *error);
 
 /* The character's leash, made if need be. Without memory for it the engine fails, and it is NULL.
  */

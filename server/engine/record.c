@@ -1,25 +1,18 @@
 #include "engine/record.h"
 
+#include <inttypes.h>
 #include <string.h>
 
+#include "engine/record_cells.h"
 #include "engine/record_tags.h"
 
 enum {
     MOST_ENTRY_BYTES = 128 /* With a record's header before it. */
 };
 
-static uint8_t *put_number(uint8_t *at, uint64_t number)
-{
-    for (; number >= 0x80; number >>= 7) {
-        *at++ = (uint8_t)(number | 0x80);
-    }
-    *at++ = (uint8_t)number;
-    return at;
-}
-
 static uint8_t *put_signed(uint8_t *at, int64_t number)
 {
-    return put_number(at, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
+    return record_put_number(at, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
 }
 
 static uint8_t *put_raw(uint8_t *at, const void *value, size_t size)
@@ -47,13 +40,13 @@ static uint8_t *begin_entry(struct record_writer *writer, unsigned tag, int64_t 
     }
     if (!writer->has_begun) {
         writer->has_begun = true;
-        at = put_number(at, writer->number);
-        at = put_number(at, writer->last.place.scene);
-        at = put_number(at, writer->last.stream);
-        at = put_number(at, writer->last.place.instance);
+        at = record_put_number(at, writer->number);
+        at = record_put_number(at, writer->last.place.scene);
+        at = record_put_number(at, writer->last.stream);
+        at = record_put_number(at, writer->last.place.instance);
     }
     *at++ = (uint8_t)tag;
-    return put_number(at, (uint64_t)character);
+    return record_put_number(at, (uint64_t)character);
 }
 
 static void end_entry(struct record_writer *writer, const uint8_t *end)
@@ -89,7 +82,7 @@ void record_write_step(struct record_writer *writer, const struct step *step)
     at = tag & TAG_HAS_TIME ? put_signed(at, place->time_ms - last->time_ms) : at;
     at = tag & TAG_HAS_Y ? put_raw(at, &place->y, sizeof place->y) : at;
     at = tag & TAG_HAS_RADIUS ? put_raw(at, &step->radius, sizeof step->radius) : at;
-    at = tag & TAG_HAS_FLOOR ? put_number(at, place->floor) : at;
+    at = tag & TAG_HAS_FLOOR ? record_put_number(at, place->floor) : at;
     end_entry(writer, at);
     writer->last = *step;
 }
@@ -101,10 +94,10 @@ void record_write_payment(struct record_writer *writer, const struct payment *pa
         return;
     }
     at = put_signed(at, payment->total_xp);
-    at = put_number(at, payment->last_award);
-    at = put_number(at, payment->progress.resets);
+    at = record_put_number(at, payment->last_award);
+    at = record_put_number(at, payment->progress.resets);
     at = put_signed(at, payment->progress.xp);
-    at = put_number(at, payment->progress.ground_awards);
+    at = record_put_number(at, payment->progress.ground_awards);
     at = put_raw(at, &payment->progress.paid_area, sizeof(double));
     end_entry(writer, put_signed(at, payment->progress.ground_xp));
 }
@@ -125,6 +118,29 @@ void record_write_stroke(struct record_writer *writer, int64_t owner, const stru
     if (at != NULL) {
         end_entry(writer, put_raw(at, stroke, sizeof *stroke));
     }
+}
+
+void record_write_shape(struct record_writer *writer, const struct drawing *drawing)
+{
+    const struct cell_rect rect = drawing->within->rect;
+    const uint64_t numbers[] = {drawing->key.floor, drawing->key.run, rect.x, rect.z,
+                                rect.width,         rect.depth};
+    uint8_t *at = begin_entry(writer, TAG_SHAPE, 0);
+    if (at == NULL) {
+        return;
+    }
+    at = put_raw(at, &drawing->stroke, sizeof drawing->stroke);
+    at = put_signed(at, drawing->time_ms - writer->last.place.time_ms);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        at = record_put_number(at, numbers[i]);
+    }
+    end_entry(writer, at);
+    record_pack_cells(writer->out, drawing->within);
+}
+
+void record_write_shaped(struct record_writer *writer, int64_t owner)
+{
+    write_bare_entry(writer, owner < 0 ? TAG_SHAPED_FOR_GROUP : TAG_SHAPED, imaxabs(owner));
 }
 
 void record_write_discovery(struct record_writer *writer, int64_t character,
@@ -160,7 +176,7 @@ void record_write_leash(struct record_writer *writer, int64_t character, const s
     const struct bytes bytes = record_pack_leash(leash);
     uint8_t *at = begin_entry(writer, TAG_LEASH, character);
     if (at != NULL) {
-        end_entry(writer, put_number(at, bytes.size));
+        end_entry(writer, record_put_number(at, bytes.size));
         buffer_append(writer->out, bytes.data, bytes.size);
     }
 }

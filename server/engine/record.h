@@ -6,7 +6,7 @@
 #define FOG_ENGINE_RECORD_H
 
 #include "base/buffer.h"
-#include "world/character.h"
+#include "world/world.h"
 
 /* A character's standing after its awards. */
 struct payment {
@@ -35,6 +35,10 @@ void record_write_discovery(struct record_writer *writer, int64_t character,
 /* What the step just written draws on a group's map. */
 void record_write_stroke(struct record_writer *writer, int64_t owner, const struct stroke *stroke);
 
+/* A drawing that sight has shaped, and then each owner on whose map it goes. */
+void record_write_shape(struct record_writer *writer, const struct drawing *drawing);
+void record_write_shaped(struct record_writer *writer, int64_t owner);
+
 /* Uses the record's number up, for a change that a checkpoint holds. */
 void record_write_mark(struct record_writer *writer);
 void record_write_leash(struct record_writer *writer, int64_t character, const struct leash *leash);
@@ -50,6 +54,14 @@ enum entry_kind {
     ENTRY_DISCOVERY,
     ENTRY_STROKE, /* `step` is then that of the member. */
     ENTRY_MARK,
+    ENTRY_SHAPED,
+};
+
+/* A drawing whose cells are still packed. */
+struct shape {
+    struct drawing drawing;
+    struct cell_rect rect;
+    struct bytes cells;
 };
 
 struct entry {
@@ -61,6 +73,7 @@ struct entry {
     struct bytes leash;
     struct discovery discovery;
     struct stroke stroke;
+    struct shape shape;
 };
 
 /* Reads records that lie end to end. Set `rest`, and zero the others. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "engine/record.h"
+#include "engine/record_cells.h"
 #include "engine/record_tags.h"
 
 /* Past the end, the reader is damaged and every value is 0. */
@@ -19,12 +20,8 @@ static void get_raw(struct record_reader *reader, void *value, size_t size)
 
 static uint64_t get_number(struct record_reader *reader)
 {
-    uint64_t number = 0;
-    uint8_t byte = 0x80;
-    for (int shift = 0; shift < 64 && byte >= 0x80; shift += 7) {
-        get_raw(reader, &byte, 1);
-        number |= (uint64_t)(byte & 0x7f) << shift;
-    }
+    uint64_t number;
+    reader->is_damaged |= !record_take_number(&reader->rest, &number);
     return number;
 }
 
@@ -82,15 +79,40 @@ static void read_payment(struct record_reader *reader)
     payment->progress.ground_xp = get_signed(reader);
 }
 
-static void read_stroke(struct record_reader *reader)
+static void read_stroke(struct record_reader *reader, struct stroke *stroke)
 {
-    struct stroke *stroke = &reader->entry.stroke;
-    reader->entry.character = reader->is_damaged ? 0 : group_owner(reader->entry.character);
     stroke->from_x = get_float(reader);
     stroke->from_z = get_float(reader);
     stroke->to_x = get_float(reader);
     stroke->to_z = get_float(reader);
     stroke->radius = get_float(reader);
+}
+
+static uint32_t get_at_most(struct record_reader *reader, uint32_t most)
+{
+    const uint64_t number = get_number(reader);
+    reader->is_damaged |= number > most;
+    return (uint32_t)MIN_OF(number, most);
+}
+
+static void read_shape(struct record_reader *reader)
+{
+    struct shape *shape = &reader->entry.shape;
+    struct drawing *drawing = &shape->drawing;
+    const struct place *last = &reader->entry.step.place;
+    get_at_most(reader, 0);
+    read_stroke(reader, &drawing->stroke);
+    reader->is_damaged |=
+        __builtin_add_overflow(last->time_ms, get_signed(reader), &drawing->time_ms);
+    drawing->key.scene = last->scene;
+    drawing->key.floor = get_at_most(reader, LIMIT_FLOORS - 1);
+    drawing->key.run = get_number(reader);
+    shape->rect.x = get_at_most(reader, LIMIT_SCENE_SIDE_CELLS);
+    shape->rect.z = get_at_most(reader, LIMIT_SCENE_SIDE_CELLS);
+    shape->rect.width = get_at_most(reader, 2 * LIMIT_STEP_CELLS);
+    shape->rect.depth = get_at_most(reader, 2 * LIMIT_STEP_CELLS);
+    shape->cells = reader->rest;
+    reader->is_damaged |= !record_unpack_cells(&reader->rest, shape->rect, NULL);
 }
 
 static struct bytes get_bytes(struct record_reader *reader, size_t most)
@@ -117,6 +139,8 @@ static uint8_t read_tag(struct record_reader *reader)
         reader->is_inside = tag != TAG_END;
         if (tag == TAG_RUN) {
             reader->entry.step.run = get_number(reader);
+        } else if (tag == TAG_SHAPE) {
+            read_shape(reader);
         } else if (tag != TAG_END) {
             return tag;
         }
@@ -139,8 +163,12 @@ static enum entry_kind read_rest(struct record_reader *reader, uint8_t tag)
         read_payment(reader);
         return ENTRY_PAYMENT;
     case TAG_STROKE:
-        read_stroke(reader);
+        read_stroke(reader, &entry->stroke);
         return ENTRY_STROKE;
+    case TAG_SHAPED:
+    case TAG_SHAPED_FOR_GROUP:
+        reader->is_damaged |= entry->shape.cells.data == NULL;
+        return ENTRY_SHAPED;
     case TAG_DISCOVERY:
         get_raw(reader, &entry->discovery.key, sizeof entry->discovery.key);
         entry->discovery.xp = get_signed(reader);
@@ -160,6 +188,9 @@ const struct entry *record_read(struct record_reader *reader)
     struct entry *entry = &reader->entry;
     entry->character = (int64_t)get_number(reader);
     reader->is_damaged |= entry->character <= 0 && tag != TAG_MARK;
+    if (!reader->is_damaged && (tag == TAG_STROKE || tag == TAG_SHAPED_FOR_GROUP)) {
+        entry->character = group_owner(entry->character);
+    }
     entry->kind = read_rest(reader, tag);
     return reader->is_damaged ? NULL : entry;
 }

@@ -6,6 +6,7 @@
 #include "engine/checkpoint.h"
 #include "engine/players.h"
 #include "engine/record.h"
+#include "engine/record_cells.h"
 #include "engine/wipes.h"
 
 struct replay {
@@ -14,10 +15,9 @@ struct replay {
     void *context;
 };
 
-/* Like cache_get, but it never waits. NULL once the engine has failed. */
-static struct character *get(const struct replay *replay, int64_t id, struct map_key key)
+struct character *replay_get(struct engine *engine, int64_t id, struct map_key key,
+                             replay_loader *loader, void *context)
 {
-    struct engine *engine = replay->engine;
     struct character *character = table_find(&engine->world.characters, (uint64_t)id);
     const struct map *map = character ? character_find_map(character, key) : NULL;
     if (character != NULL && (map == NULL || map_is_loaded(map))) {
@@ -25,11 +25,36 @@ static struct character *get(const struct replay *replay, int64_t id, struct map
     }
     struct load *load = cache_create_load(engine, id, key);
     if (load != NULL) {
-        replay->loader(replay->context, load);
+        loader(context, load);
         cache_finish_load(load);
     }
     return engine->failure.status == FOG_OK ? table_find(&engine->world.characters, (uint64_t)id)
                                             : NULL;
+}
+
+static struct character *get(const struct replay *replay, int64_t id, struct map_key key)
+{
+    return replay_get(replay->engine, id, key, replay->loader, replay->context);
+}
+
+static bool draw(struct engine *engine, struct character *owner, const struct drawing *drawing,
+                 uint64_t record)
+{
+    const struct scene *scene = scenes_get(&engine->world.scenes, drawing->key.scene);
+    uint64_t gained;
+    engine->work += checkpoint_work_of(&drawing->stroke, &scene->plan.geometry);
+    return drawing->stroke.radius == 0 ||
+           world_draw(&engine->world, owner, drawing, record, &gained) == FOG_OK;
+}
+
+static bool replay_shape(struct engine *engine, struct character *owner, const struct entry *entry)
+{
+    struct shape shape = entry->shape;
+    struct cell_set *cells = &engine->live.seen;
+    shape.drawing.within = cells;
+    return cell_set_reset(cells, shape.rect) == FOG_OK &&
+           record_unpack_cells(&shape.cells, shape.rect, cells) &&
+           draw(engine, owner, &shape.drawing, entry->record);
 }
 
 static bool replay_stroke(struct engine *engine, struct character *owner, const struct entry *entry)
@@ -42,10 +67,8 @@ static bool replay_stroke(struct engine *engine, struct character *owner, const 
         stroke = trail_stroke(&owner->summary.trail, step, geometry);
         trail_advance(&owner->summary.trail, step);
     }
-    uint64_t gained;
-    engine->work += checkpoint_work_of(&stroke, geometry);
-    return step->radius == 0 || world_draw(&engine->world, owner, step_map(step), &stroke,
-                                           step->place.time_ms, entry->record, &gained) == FOG_OK;
+    return draw(engine, owner, &(struct drawing){step_map(step), stroke, NULL, step->place.time_ms},
+                entry->record);
 }
 
 static bool replay_earning(struct character *character, const struct entry *entry)
@@ -76,6 +99,8 @@ static bool redo(struct engine *engine, struct character *character, const struc
     case ENTRY_STEP:
     case ENTRY_STROKE:
         return replay_stroke(engine, character, entry);
+    case ENTRY_SHAPED:
+        return replay_shape(engine, character, entry);
     case ENTRY_PAYMENT:
     case ENTRY_DISCOVERY:
         return replay_earning(character, entry);
@@ -88,6 +113,15 @@ static bool redo(struct engine *engine, struct character *character, const struc
     }
 }
 
+static struct map_key map_of(const struct entry *entry)
+{
+    if (entry->kind == ENTRY_SHAPED) {
+        return entry->shape.drawing.key;
+    }
+    return entry->kind == ENTRY_STEP || entry->kind == ENTRY_STROKE ? step_map(&entry->step)
+                                                                    : NO_MAP;
+}
+
 static void replay_entry(const struct replay *replay, const struct entry *entry)
 {
     struct engine *engine = replay->engine;
@@ -95,9 +129,7 @@ static void replay_entry(const struct replay *replay, const struct entry *entry)
     if (character == NULL || entry->record <= character->summary.saved_record) {
         return;
     }
-    const bool draws = entry->kind == ENTRY_STEP || entry->kind == ENTRY_STROKE;
-    if (draws && !character->upkeep.is_unreadable &&
-        get(replay, entry->character, step_map(&entry->step)) == NULL) {
+    if (!character->upkeep.is_unreadable && get(replay, entry->character, map_of(entry)) == NULL) {
         return;
     }
     if (character->upkeep.is_unreadable) {

@@ -7,6 +7,10 @@
 /* Fills in the load's results before it returns. */
 typedef void replay_loader(void *context, struct load *load);
 
+/* Like cache_get, but it never waits. NULL once the engine has failed. */
+struct character *replay_get(struct engine *engine, int64_t id, struct map_key key,
+                             replay_loader *loader, void *context);
+
 /* Replays one commit's records over the checkpoints that `loader` reads. */
 FOG_MUST_USE enum fog_status replay_records(struct engine *engine, struct bytes records,
                                             replay_loader *loader, void *context,

@@ -6,6 +6,7 @@
 #include "engine/audit.h"
 #include "engine/waiter.h"
 #include "grid/block.h"
+#include "live/live.h"
 #include "world/reset.h"
 
 /* The last of each thing that the realm numbers. */
@@ -119,6 +120,7 @@ struct commit {
     ARRAY(struct evidence) evidence;
     ARRAY(struct first) firsts;
     ARRAY(struct run_summary) runs;
+    struct live_changes live;
     ARRAY(const struct wipe *) wipes;
     uint64_t last_ended_wipe;
     ARRAY(struct erasure) erasures;

@@ -19,6 +19,7 @@ enum {
 struct stream {
     struct stream_summary summary;
     uint64_t changed_in_commit;
+    uint64_t begun_number; /* Of a command that has changed things, and then had to wait. */
     struct link changed;
     void *holder; /* The session that is on it, if any. A held stream never expires. */
 };

@@ -3,6 +3,7 @@
 #define FOG_ENGINE_STRIDE_H
 
 #include "engine/apply.h"
+#include "engine/reveal.h"
 
 /* What a slice's samples have in common. */
 struct slice {
@@ -12,12 +13,7 @@ struct slice {
     struct record_writer record;
     uint64_t run; /* RUN_NONE until a sample opens the instance. */
     bool has_entered;
-};
-
-/* A character, and its groups with the same map loaded. */
-struct party {
-    struct character *character;
-    struct character *groups[LIMIT_GROUPS];
+    struct instance *instance; /* Once it has entered, if the scene is tracked. */
 };
 
 /* Plans, journals, draws and pays a sample that has been let in. Returns its cost in cells. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "protocol/fittings.h"
 #include "protocol/ground.h"
 
 enum {
@@ -135,6 +136,12 @@ static enum fog_status read_action(const struct reading *reading, const Fog__Com
         return ground_read_restore(reading, command->restore);
     case FOG__COMMAND__ACTION_ERASE:
         return read_unlimited(reading, ORDER_ERASE, command->erase->character);
+    case FOG__COMMAND__ACTION_SET_DOOR:
+        return fittings_read_door(reading, command->set_door);
+    case FOG__COMMAND__ACTION_SET_WALL:
+        return fittings_read_wall(reading, command->set_wall);
+    case FOG__COMMAND__ACTION_SET_WARD:
+        return fittings_read_ward(reading, command->set_ward);
     default:
         return error_fail(reading->error, FOG_INVALID,
                           "the command is empty, or newer than this daemon");
@@ -176,6 +183,17 @@ static void describe_terms(const struct order *order, char *text, size_t size)
     }
 }
 
+static void describe_fitting(const struct order *order, char *text, size_t size)
+{
+    const struct fixture *fixture = &order->fixture;
+    const char *deed = order->removes ? "removed" : "set";
+    if (fixture->kind == FIXTURE_DOOR) {
+        deed = fixture->terms.door.is_open ? "opened" : "shut";
+    }
+    snprintf(text, size, "\"%s\" %s, in instance %" PRIu64 " of scene \"%s\"", fixture->id, deed,
+             order->instance, order->scene->plan.name);
+}
+
 /* A game server's everyday commands would drown the audit, but not those that destroy. */
 bool commands_describe(const Fog__Command *command, const struct order *order, enum role role,
                        struct audit_entry *entry)
@@ -201,6 +219,10 @@ bool commands_describe(const Fog__Command *command, const struct order *order, e
               order->kind == ORDER_RESTORE ? "restore_map" : action);
     text_copy(entry->by, sizeof entry->by, command->by);
     text_make_printable(entry->by);
-    snprintf(entry->detail, sizeof entry->detail, "%s%s%s", whom, ground, terms);
+    if (order->kind == ORDER_FIT) {
+        describe_fitting(order, entry->detail, sizeof entry->detail);
+    } else {
+        snprintf(entry->detail, sizeof entry->detail, "%s%s%s", whom, ground, terms);
+    }
     return true;
 }

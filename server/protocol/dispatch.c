@@ -81,6 +81,12 @@ static enum handled handle(struct session *session, const Fog__ClientMessage *me
     case FOG__CLIENT_MESSAGE__BODY_UNSUBSCRIBE:
         subscriptions_remove(session, message->unsubscribe->id);
         return HANDLED;
+    case FOG__CLIENT_MESSAGE__BODY_WATCH:
+        watches_add(session, message->watch, budget);
+        return HANDLED;
+    case FOG__CLIENT_MESSAGE__BODY_UNWATCH:
+        watches_remove(session, message->unwatch->id);
+        return HANDLED;
     case FOG__CLIENT_MESSAGE__BODY_FOLLOW:
         return follower_start(session, message->follow);
     case FOG__CLIENT_MESSAGE__BODY_CALL:

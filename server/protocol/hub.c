@@ -1,5 +1,7 @@
 #include "protocol/hub.h"
 
+#include <stdlib.h>
+
 #include "engine/wipes.h"
 #include "protocol/ration.h"
 #include "protocol/session.h"
@@ -19,6 +21,7 @@ void hub_init(struct hub *hub)
     *hub = (struct hub){0};
     list_init(&hub->sessions);
     list_init(&hub->ready);
+    list_init(&hub->restless);
 }
 
 static void show_closed_instances(struct hub *hub)
@@ -36,7 +39,7 @@ static void show_closed_instances(struct hub *hub)
 static void flush_at_pace(struct hub *hub)
 {
     struct engine *engine = hub->engine;
-    if (engine->writing != NULL || hub_commit_delay_ms(hub) > 0) {
+    if (engine->writing != NULL || engine->now.steady_us < hub->next_commit_us) {
         return;
     }
     engine_flush(engine);
@@ -45,9 +48,14 @@ static void flush_at_pace(struct hub *hub)
     }
 }
 
-int64_t hub_commit_delay_ms(const struct hub *hub)
+int64_t hub_delay_ms(const struct hub *hub)
 {
-    return MAX_OF(hub->next_commit_us - hub->engine->now.steady_us + 999, 0) / 1000;
+    const int64_t now_us = hub->engine->now.steady_us;
+    int64_t due_us = hub->next_commit_us > now_us ? hub->next_commit_us : INT64_MAX;
+    if (!list_is_empty(&hub->restless)) {
+        due_us = MIN_OF(due_us, hub->next_views_us);
+    }
+    return due_us == INT64_MAX ? 0 : MAX_OF((due_us - now_us + 999) / 1000, 1);
 }
 
 bool hub_run(struct hub *hub)
@@ -61,8 +69,10 @@ bool hub_run(struct hub *hub)
     if (hub->engine->has_closed_runs) {
         show_closed_instances(hub);
     }
+    watches_rouse(hub);
     flush_at_pace(hub);
-    return engine_is_busy || wipes_can_begin(hub->engine) || !list_is_empty(&hub->ready);
+    return engine_is_busy || !list_is_empty(&hub->engine->turn_waiters) ||
+           wipes_can_begin(hub->engine) || !list_is_empty(&hub->ready);
 }
 
 void hub_tick(struct hub *hub)
@@ -95,4 +105,7 @@ void hub_free(struct hub *hub)
     ration_forget_rested(hub, INT64_MAX);
     table_free(&hub->rations);
     table_free(&hub->shelf);
+    free(hub->runs.items);
+    free(hub->seen.items);
+    roster_change_free(&hub->change);
 }

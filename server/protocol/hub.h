@@ -8,6 +8,7 @@
 #define FOG_PROTOCOL_HUB_H
 
 #include "engine/engine.h"
+#include "protocol/view_writer.h"
 #include "wire/keyring.h"
 
 struct award_page;
@@ -39,6 +40,8 @@ struct hub_counts {
     uint64_t goodbyes[STATUS_COUNT]; /* Connections that we ended, by cause. */
     uint64_t snapshots;
     uint64_t updates;
+    uint64_t views;
+    uint64_t sightings;
     uint64_t calls;
     struct histogram ack_latency;
 };
@@ -56,6 +59,13 @@ struct hub {
     struct table shelf;   /* The latest publication of each group's map, while anyone holds it. */
     int64_t next_commit_us;
     size_t publishing_bytes; /* Copied tiles and signed snapshots, not yet sent. */
+
+    struct link restless; /* Watches with news, which are told at the next pace. */
+    int64_t next_views_us;
+    struct view_writer view_writer; /* Scratch, like the rest. */
+    struct cell_runs runs;
+    struct roster seen;
+    struct roster_change change;
 };
 
 /* The caller then sets the first four fields. */
@@ -64,8 +74,8 @@ void hub_init(struct hub *hub);
 /* Gives ready sessions their turns, then flushes the engine. True if there is more to do now. */
 bool hub_run(struct hub *hub);
 
-/* How long the next commit is being held back to gather more, or 0. Run the hub again by then. */
-int64_t hub_commit_delay_ms(const struct hub *hub);
+/* How long the first thing is held back to gather more, or 0 if none is. Run the hub by then. */
+int64_t hub_delay_ms(const struct hub *hub);
 
 /* Enforces time limits. Call it about once a second. */
 void hub_tick(struct hub *hub);

@@ -45,6 +45,7 @@ static int64_t units_of(const Fog__ClientMessage *message)
     case FOG__CLIENT_MESSAGE__BODY_SAMPLES:
         return (int64_t)MAX_OF(message->samples->n_character, 1);
     case FOG__CLIENT_MESSAGE__BODY_SUBSCRIBE:
+    case FOG__CLIENT_MESSAGE__BODY_WATCH:
     case FOG__CLIENT_MESSAGE__BODY_CALL:
     case FOG__CLIENT_MESSAGE__BODY_RENEW:
         return COSTLY_UNITS;

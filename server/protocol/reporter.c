@@ -230,11 +230,13 @@ enum handled reporter_handle_command(struct session *session, const Fog__Command
     }
     struct fog_error error;
     struct order order;
+    const uint64_t looking_before = session->hub->engine->looking;
     const enum handled handled =
         commands_read(command, &session->claims, session->hub, &order, &error) == FOG_OK
             ? obey(session, command, &order)
             : refuse(session, command->number, command->number, &error);
     *budget -= order.kind >= ORDER_GRANT ? MAP_ORDER_COST : 0;
+    *budget -= (int64_t)(session->hub->engine->looking - looking_before);
     snapshot_free(&order.snapshot);
     return handled;
 }

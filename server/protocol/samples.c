@@ -61,12 +61,9 @@ enum fog_status samples_open_batch(struct session *session, const Fog__Samples *
     if (check_columns(samples, error) != FOG_OK ||
         (is_player && issue_pass(session, error) != FOG_OK) ||
         (scene = greeting_find_scene(&session->claims, &session->hub->engine->world.scenes,
-                                     samples->scene, error)) == NULL) {
+                                     samples->scene, error)) == NULL ||
+        scene_check_active(scene, error) != FOG_OK) {
         return error->status;
-    }
-    if (!scene->is_active) {
-        return error_fail(error, FOG_NOT_FOUND, "scene \"%s\" is no longer in the daemon's config",
-                          samples->scene);
     }
     session->reporter.batch = (struct batch){
         .scene = scene,

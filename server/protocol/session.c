@@ -47,6 +47,7 @@ struct session *session_open(struct hub *hub, struct transport *transport, const
     text_copy(session->address, sizeof session->address, address);
     reporter_init(session);
     subscriptions_init(session);
+    watches_init(session);
     follower_init(session);
     list_append(&hub->sessions, &session->member);
     hub->session_count++;
@@ -61,6 +62,7 @@ void session_close(struct session *session)
     ration_release(session);
     reporter_stop(session);
     subscriptions_stop(session);
+    watches_stop(session);
     follower_stop(session);
     link_remove(&session->resume.link);
     link_remove(&session->ready);
@@ -193,6 +195,7 @@ void session_dismiss(struct session *session, const struct fog_error *reason)
     }
     reporter_let_go(session);
     subscriptions_stop(session);
+    watches_stop(session);
     follower_stop(session);
     link_remove(&session->resume.link);
     session_enter(session, SESSION_PARTING);
@@ -228,6 +231,7 @@ int64_t session_take_turn(struct session *session, int64_t budget)
     }
     if (session->state == SESSION_OPEN) {
         subscriptions_push(session, &left);
+        watches_push(session, &left);
         follower_push(session);
     }
     if (session->state == SESSION_PARTING) {
@@ -241,7 +245,7 @@ int64_t session_take_turn(struct session *session, int64_t budget)
     }
     /* What this turn sent is about to be handed over, and needs no other turn. */
     link_remove(&session->ready);
-    if (left <= 0 || subscriptions_can_send(session)) {
+    if (left <= 0 || subscriptions_can_send(session) || watches_can_send(session)) {
         session_wake(session);
     }
     if (!awaits_small_update(session)) {

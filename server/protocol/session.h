@@ -11,6 +11,7 @@
 #include "protocol/hub.h"
 #include "protocol/reporter.h"
 #include "protocol/subscriptions.h"
+#include "protocol/watches.h"
 #include "wire/message.h"
 
 struct transport {
@@ -63,6 +64,7 @@ struct session {
 
     struct reporter reporter;
     struct subscriptions subscriptions;
+    struct watches watches;
     struct follower follower;
     int calls_under_way;
 };

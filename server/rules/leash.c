@@ -118,6 +118,28 @@ static double distance_between(struct spot from, struct spot to, bool climbing_c
     return sqrt(dx * dx + dy * dy + dz * dz);
 }
 
+/* A move that is being judged. */
+struct move {
+    struct spot to;
+    double allowed;
+    struct footing *footing;
+    int64_t now_ms;
+};
+
+static double straight_from(struct spot from, const struct move *move)
+{
+    return distance_between(from, move->to, move->footing->climbing_counts);
+}
+
+static double walked_from(struct spot from, const struct move *move)
+{
+    const double straight = straight_from(from, move);
+    struct footing *footing = move->footing;
+    return footing->measure != NULL && straight <= move->allowed
+               ? fmax(straight, footing->measure(footing, from, move->to, move->allowed))
+               : straight;
+}
+
 /* One way to have come somewhere. */
 struct route {
     double cost;
@@ -125,29 +147,30 @@ struct route {
     bool is_from_start;
 };
 
-static double cost_with(const struct grant *grant, struct spot to, double direct, double allowed,
-                        bool climbing_counts)
+/* A blink goes through walls. */
+static double cost_with(const struct grant *grant, const struct move *move, double straight,
+                        double walked)
 {
     if (grant->to.scene != 0) {
-        return distance_between(grant->to, to, climbing_counts);
+        return walked_from(grant->to, move);
     }
-    /* A blink is not spent on an ordinary step, nor saved by one that the budget could pay for. */
-    const bool looks_like_it = direct > grant->distance / 2 || direct > allowed;
-    return looks_like_it ? fmax(direct - grant->distance, 0) : INFINITY;
+    /* It is not spent on an ordinary step, nor saved by one that the budget could pay for. */
+    const bool looks_like_it = straight > grant->distance / 2 || walked > move->allowed;
+    return looks_like_it ? fmax(straight - grant->distance, 0) : INFINITY;
 }
 
-static struct route cheapest_route(struct leash *leash, struct spot to, double direct,
-                                   double allowed, bool climbing_counts, int64_t now_ms)
+static struct route cheapest_route(struct leash *leash, const struct move *move)
 {
-    struct route best = {.cost = direct};
-    const double from_start = distance_between(leash->start, to, climbing_counts);
+    const double straight = straight_from(leash->spot, move);
+    const double walked = walked_from(leash->spot, move);
+    struct route best = {.cost = walked};
+    const double from_start = walked_from(leash->start, move);
     if (from_start < best.cost) {
         best = (struct route){.cost = from_start, .is_from_start = true};
     }
     for (struct grant *grant = leash->grants; grant < leash->grants + LEASH_GRANTS; grant++) {
-        const double cost = now_ms < grant->ends_ms
-                                ? cost_with(grant, to, direct, allowed, climbing_counts)
-                                : INFINITY;
+        const double cost =
+            move->now_ms < grant->ends_ms ? cost_with(grant, move, straight, walked) : INFINITY;
         if (cost < best.cost) {
             best = (struct route){.cost = cost, .grant = grant};
         }
@@ -178,11 +201,13 @@ static void accept(struct leash *leash, struct spot to, struct route route, doub
     leash->refusals_in_a_row = 0;
 }
 
-struct verdict leash_move(struct leash *leash, struct spot to, bool climbing_counts, int64_t now_ms)
+struct verdict leash_move(struct leash *leash, struct spot to, struct footing *footing,
+                          int64_t now_ms)
 {
     double allowed = available(leash, now_ms);
-    const double direct = distance_between(leash->spot, to, climbing_counts);
-    const struct route route = cheapest_route(leash, to, direct, allowed, climbing_counts, now_ms);
+    const struct move move = {to, allowed, footing, now_ms};
+    const struct route route = cheapest_route(leash, &move);
+    const double distance = straight_from(leash_position(leash), &move);
     /* A silence somewhere else is no reason to be far from a new start. */
     if (route.is_from_start) {
         allowed = fmin(allowed, budget_limit(leash, now_ms));
@@ -190,9 +215,10 @@ struct verdict leash_move(struct leash *leash, struct spot to, bool climbing_cou
     const struct verdict verdict = {
         .is_accepted = route.cost <= allowed,
         .is_jump = route.grant != NULL || route.is_from_start,
-        .distance = distance_between(leash_position(leash), to, climbing_counts),
+        .distance = distance,
         .allowed = allowed,
         .speed = speed_at(leash, now_ms),
+        .is_walled_off = route.cost > allowed && distance <= allowed,
     };
     if (verdict.is_accepted) {
         accept(leash, to, route, allowed, now_ms);

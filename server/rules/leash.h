@@ -63,6 +63,17 @@ struct verdict {
     double distance; /* INFINITY in another scene or instance. */
     double allowed;
     double speed;
+    bool is_walled_off; /* It would have been accepted, but for walls. */
+};
+
+/* What a move is measured over. */
+struct footing {
+    bool climbing_counts;
+    /*
+     * The length, on the ground, of a way between two spots of one instance. It may give INFINITY
+     * for any above `most`. NULL where nothing is in the way.
+     */
+    double (*measure)(struct footing *footing, struct spot from, struct spot to, double most);
 };
 
 /* Takes in a token's terms, unless one as late has been seen. */
@@ -75,7 +86,7 @@ void leash_grant(struct leash *leash, struct grant grant);
 void leash_override_speed(struct leash *leash, float speed, int64_t ends_ms, int64_t now_ms);
 
 /* Moves the player there if it could have come so far. */
-struct verdict leash_move(struct leash *leash, struct spot to, bool climbing_counts,
+struct verdict leash_move(struct leash *leash, struct spot to, struct footing *footing,
                           int64_t now_ms);
 
 /* Where to tell a refused player that it is. */

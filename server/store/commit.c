@@ -1,5 +1,6 @@
 #include "store/audit.h"
 #include "store/erasure.h"
+#include "store/instances.h"
 #include "store/realm.h"
 #include "store/rows.h"
 #include "store/store.h"
@@ -95,6 +96,7 @@ void store_commit(struct database *writer, struct commit *commit)
     save_counters(writer, &commit->counters);
 
     realm_save_changes(writer, commit);
+    instances_save(writer, &commit->live);
     for (size_t i = 0; i < commit->erasures.count; i++) {
         erasure_remove_character(writer, &commit->erasures.items[i], commit->counters.record);
     }

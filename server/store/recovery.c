@@ -48,11 +48,6 @@ static void read_streams(struct database *database, struct engine *engine)
     }
 }
 
-static void load_now(void *database, struct load *load)
-{
-    store_load(database, load);
-}
-
 /* Copies out the journal's next row, so that no statement is open while it is replayed. */
 static bool read_journal(struct database *database, uint64_t *last_record, struct buffer *records)
 {
@@ -97,7 +92,8 @@ static void replay_journal(struct database *database, struct engine *engine)
     for (uint64_t last_record = 0; read_journal(database, &last_record, &records);) {
         struct fog_error error;
         engine->has_unreplayed_records = false;
-        if (replay_records(engine, buffer_bytes(&records), load_now, database, &error) != FOG_OK) {
+        if (replay_records(engine, buffer_bytes(&records), store_load_at_once, database, &error) !=
+            FOG_OK) {
             database_fail(database, error.status, "%s", error.message);
         } else if (engine->has_unreplayed_records) {
             keep_unreplayed(database, last_record, engine->now.wall_ms);

@@ -24,4 +24,10 @@ FOG_MUST_USE enum fog_status store_read_members(struct database *database, int64
 /* A part of store_commit. A failure is left in the database. */
 void store_checkpoints(struct database *writer, const struct commit *commit);
 
+/* store_load, as a replay_loader. */
+static inline void store_load_at_once(void *database, struct load *load)
+{
+    store_load(database, load);
+}
+
 #endif

@@ -46,9 +46,18 @@ struct character_summary {
     struct trail trail;
 };
 
+/* A character's last sample since it was loaded, for if its scene comes to be tracked. */
+struct last_heard {
+    int64_t steady_ms;
+    float radius;
+    bool is_grounded;
+    bool is_there;
+};
+
 /* The engine's notes on a character, of which the world knows nothing. */
 struct upkeep {
     int64_t used_ms;
+    struct last_heard last_heard;
     int64_t loaded_ms;
     bool is_unreadable;
     bool is_erased;

@@ -107,6 +107,7 @@ struct outing {
     struct earnings *earnings;
     const struct step *step;
     const struct grid *walked; /* NULL where there is no fog. */
+    const struct cell_set *seen;
     struct notes *notes;
     uint32_t tier;
     int64_t most_new_cells;
@@ -118,7 +119,13 @@ static bool is_in_sight(const struct outing *outing, const struct landmark *land
     const struct place *place = &outing->step->place;
     struct cell cell;
     struct cell stood_in;
-    if (outing->walked == NULL || !geometry_find_cell(geometry, landmark->x, landmark->z, &cell)) {
+    if (!geometry_find_cell(geometry, landmark->x, landmark->z, &cell)) {
+        return true;
+    }
+    if (outing->seen != NULL && !cell_set_has(outing->seen, cell)) {
+        return false;
+    }
+    if (outing->walked == NULL) {
         return true;
     }
     if (outing->step->radius == STEP_ONE_CELL) {
@@ -202,7 +209,8 @@ static void measure_region(void *context, const struct landmark *region)
 }
 
 void earnings_explore(struct earnings *earnings, const struct step *step,
-                      const struct stroke *stroke, uint64_t coverage_gained)
+                      const struct stroke *stroke, const struct cell_set *seen,
+                      uint64_t coverage_gained)
 {
     const struct scene_plan *plan = &earnings->scene->plan;
     const struct atlas *atlas = plan->rules.atlas;
@@ -212,6 +220,7 @@ void earnings_explore(struct earnings *earnings, const struct step *step,
         .earnings = earnings,
         .step = step,
         .walked = map && plan->rules.reveal != REVEAL_ALL ? map->planes[PLANE_WALKED] : NULL,
+        .seen = seen,
         .notes = notes_get(progress_of(earnings), earnings->scene),
         .tier = character_tier(earnings->character, &earnings->world->tiers),
     };

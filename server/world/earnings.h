@@ -25,9 +25,13 @@ struct earnings {
 /* Pays for the walked area that is not yet paid for. */
 void earnings_pay_ground(struct earnings *earnings);
 
-/* Pays for what a step that has been taken comes upon. The scene must have an atlas. */
+/*
+ * Pays for what a step that has been taken comes upon, among the cells seen unless that is NULL.
+ * The scene must have an atlas.
+ */
 void earnings_explore(struct earnings *earnings, const struct step *step,
-                      const struct stroke *stroke, uint64_t coverage_gained);
+                      const struct stroke *stroke, const struct cell_set *seen,
+                      uint64_t coverage_gained);
 
 /* Pays for a landmark that the notes, which must be current, lack. It is never a first. */
 void earnings_recall(struct earnings *earnings, const struct landmark *landmark);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sight/layout.h"
+
 /* After a rename, a name can be used again. No name has a tab, so the award ids still differ. */
 static void choose_first_name(const struct scenes *scenes, struct scene *scene)
 {
@@ -27,6 +29,7 @@ struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
     scenes->by_id.items[scenes->by_id.count++] = scene;
     *scene = (struct scene){.id = (uint32_t)scenes->by_id.count, .plan = *plan};
     scene->plan.rules.atlas = NULL;
+    scene->plan.rules.layout = NULL;
     choose_first_name(scenes, scene);
     return scene;
 }
@@ -71,6 +74,14 @@ enum fog_status scene_check_floor(const struct scene *scene, int64_t floor, stru
                           scene->plan.name, floor, count - 1);
     }
     return FOG_OK;
+}
+
+enum fog_status scene_check_active(const struct scene *scene, struct fog_error *error)
+{
+    return scene->is_active
+               ? FOG_OK
+               : error_fail(error, FOG_NOT_FOUND,
+                            "scene \"%s\" is no longer in the daemon's config", scene->plan.name);
 }
 
 int64_t scene_find_first(const struct scene *scene, uint64_t key)
@@ -121,6 +132,8 @@ void scene_adopt_rules(struct scene *scene, const struct scene_rules *rules)
     for (size_t i = 0; atlas != NULL && i < atlas->landmarks.count; i++) {
         scene->has_milestones |= atlas->landmarks.items[i].milestones.count > 0;
     }
+    layout_hold(rules->layout);
+    layout_release(scene->plan.rules.layout);
     scene->plan.rules = *rules;
     note_taken(scene);
     atlas_release(old);
@@ -136,6 +149,7 @@ void scenes_free(struct scenes *scenes)
         table_free(&scene->firsts);
         free(scene->is_taken);
         atlas_release(scene->plan.rules.atlas);
+        layout_release(scene->plan.rules.layout);
         free(scene);
     }
     free(scenes->by_id.items);

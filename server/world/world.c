@@ -43,6 +43,14 @@ enum fog_status world_check_sample(const struct scene *scene, const struct sampl
     return status;
 }
 
+float world_sight_radius(const struct world *world, const struct character *character,
+                         const struct scene *scene, const struct sample *sample)
+{
+    return sample->radius > 0 ? sample->radius
+                              : xp_sight_radius(&world->tiers, &scene->plan.rules,
+                                                character_tier(character, &world->tiers));
+}
+
 struct step world_plan_step(const struct world *world, const struct character *character,
                             const struct scene *scene, uint64_t stream, uint64_t instance,
                             const struct sample *sample)
@@ -58,9 +66,7 @@ struct step world_plan_step(const struct world *world, const struct character *c
                   .x = sample->x,
                   .y = sample->y,
                   .z = sample->z},
-        .radius = sample->radius > 0 ? sample->radius
-                                     : xp_sight_radius(&world->tiers, rules,
-                                                       character_tier(character, &world->tiers)),
+        .radius = world_sight_radius(world, character, scene, sample),
     };
     if (rules->reveal == REVEAL_CELL) {
         step.radius = STEP_ONE_CELL;
@@ -70,16 +76,24 @@ struct step world_plan_step(const struct world *world, const struct character *c
     return step;
 }
 
-enum fog_status world_draw(const struct world *world, struct character *owner, struct map_key key,
-                           const struct stroke *stroke, int64_t time_ms, uint64_t record,
+static enum fog_status paint(const struct world *world, struct grid *grid,
+                             const struct drawing *drawing, uint64_t stamp, uint64_t *gained)
+{
+    return drawing->within ? grid_reveal_within(grid, world->kernel, &drawing->stroke,
+                                                drawing->within, stamp, gained)
+                           : grid_reveal(grid, world->kernel, &drawing->stroke, stamp, gained);
+}
+
+enum fog_status world_draw(const struct world *world, struct character *owner,
+                           const struct drawing *drawing, uint64_t record,
                            uint64_t *coverage_gained)
 {
+    const struct map_key key = drawing->key;
     *coverage_gained = 0;
     struct map *map = character_enter_map(owner, scenes_get(&world->scenes, key.scene), key);
     struct scene_progress *progress = character_enter_scene(owner, key.scene);
     if (map == NULL || progress == NULL ||
-        grid_reveal(map->planes[PLANE_WALKED], world->kernel, stroke, record, coverage_gained) !=
-            FOG_OK) {
+        paint(world, map->planes[PLANE_WALKED], drawing, record, coverage_gained) != FOG_OK) {
         return FOG_NO_MEMORY;
     }
     if (*coverage_gained == 0) {
@@ -87,7 +101,7 @@ enum fog_status world_draw(const struct world *world, struct character *owner, s
     }
     map->summary.coverage[PLANE_WALKED] += *coverage_gained;
     map->summary.revision = record;
-    map->summary.sample_time_ms = time_ms;
+    map->summary.sample_time_ms = drawing->time_ms;
     map->is_unsaved = true;
     if (key.run != 0) {
         progress->progress.instance_coverage += *coverage_gained;

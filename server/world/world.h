@@ -46,6 +46,9 @@ enum {
 FOG_MUST_USE enum fog_status
 world_check_sample(const struct scene *scene, const struct sample *sample, struct fog_error *error);
 
+float world_sight_radius(const struct world *world, const struct character *character,
+                         const struct scene *scene, const struct sample *sample);
+
 /* What a checked sample amounts to. Changes nothing. */
 struct step world_plan_step(const struct world *world, const struct character *character,
                             const struct scene *scene, uint64_t stream, uint64_t instance,
@@ -56,10 +59,16 @@ static inline struct map_key step_map(const struct step *step)
     return (struct map_key){step->place.scene, step->place.floor, step->run};
 }
 
+struct drawing {
+    struct map_key key;
+    struct stroke stroke;
+    const struct cell_set *within; /* NULL for all of the stroke. */
+    int64_t time_ms;
+};
+
 /* Draws on a map's walked plane. It must be loaded, if it exists. Fails only for want of memory. */
 FOG_MUST_USE enum fog_status world_draw(const struct world *world, struct character *owner,
-                                        struct map_key key, const struct stroke *stroke,
-                                        int64_t time_ms, uint64_t record,
+                                        const struct drawing *drawing, uint64_t record,
                                         uint64_t *coverage_gained);
 
 /* False once the map's instance has closed. */

@@ -5,6 +5,7 @@
 
 #include "engine/cache.h"
 #include "store/catalogue.h"
+#include "store/instances.h"
 #include "store/recovery.h"
 #include "store/schema.h"
 #include "store/store.h"
@@ -109,6 +110,9 @@ enum fog_status rig_try_start(struct rig *rig, struct fog_error *error)
     for (size_t i = 0; i < COUNT_OF(rig->plans); i++) {
         scene_adopt_rules(engine->world.scenes.by_id.items[i], &rig->plans[i].rules);
         engine->world.scenes.by_id.items[i]->is_active = true;
+    }
+    if (instances_resume(&rig->writer, engine, error) != FOG_OK) {
+        return error->status;
     }
     return database_open(&rig->reader, rig->path, DATABASE_READ, error);
 }

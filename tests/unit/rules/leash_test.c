@@ -19,7 +19,7 @@ static struct spot at(float x)
 
 static bool move_to(struct spot spot)
 {
-    return leash_move(&leash, spot, false, now_ms).is_accepted;
+    return leash_move(&leash, spot, &(struct footing){0}, now_ms).is_accepted;
 }
 
 static void log_in(void)
@@ -152,7 +152,7 @@ START_TEST(a_blink_passes_once_and_is_not_wasted_on_a_step)
     leash_grant(&leash, (struct grant){.ends_ms = now_ms + 30000, .distance = 40});
     ck_assert_int_eq(walk(run_speed, 2000), 0);
     ck_assert(!move_to(at(leash.spot.x + 60)));
-    ck_assert(leash_move(&leash, at(leash.spot.x + 40), false, now_ms).is_jump);
+    ck_assert(leash_move(&leash, at(leash.spot.x + 40), &(struct footing){0}, now_ms).is_jump);
     ck_assert_int_eq(walk(run_speed, 2000), 0);
     ck_assert(!move_to(at(leash.spot.x + 40)));
 }
@@ -214,8 +214,12 @@ START_TEST(climbing_costs_only_where_there_are_floors)
 {
     log_in();
     ck_assert(move_to((struct spot){.scene = 1, .y = 100}));
-    ck_assert(!leash_move(&leash, (struct spot){.scene = 1, .y = 200}, true, now_ms).is_accepted);
-    ck_assert(leash_move(&leash, (struct spot){.scene = 1, .y = -200}, true, now_ms).is_accepted);
+    ck_assert(!leash_move(&leash, (struct spot){.scene = 1, .y = 200},
+                          &(struct footing){.climbing_counts = true}, now_ms)
+                   .is_accepted);
+    ck_assert(leash_move(&leash, (struct spot){.scene = 1, .y = -200},
+                         &(struct footing){.climbing_counts = true}, now_ms)
+                  .is_accepted);
 }
 END_TEST
 
@@ -293,12 +297,12 @@ START_TEST(a_stuttering_race_is_refused_only_at_its_two_real_jumps)
         spot.z = strtof(text + 1, &text);
         text = strchr(text, '\n');
         const bool has_started = racer->token_issued_ms != 0;
-        const struct verdict verdict = leash_move(racer, spot, false, now_ms);
+        const struct verdict verdict = leash_move(racer, spot, &(struct footing){0}, now_ms);
         if (!verdict.is_accepted) {
             refusals += has_started;
             ck_assert(!has_started || verdict.distance > 200);
             leash_show_token(racer, now_ms, spot, 60, now_ms);
-            ck_assert(leash_move(racer, spot, false, now_ms).is_accepted);
+            ck_assert(leash_move(racer, spot, &(struct footing){0}, now_ms).is_accepted);
         }
     }
     ck_assert_int_eq(rows, 32850);

@@ -1,0 +1,107 @@
+#include "engine/attendance.h"
+
+#include <stdlib.h>
+
+void attendance_move(struct instance *instance, const struct character *character,
+                     const struct place *place, const struct stance *stance, int64_t steady_ms)
+{
+    struct presence *presence = presence_find(instance->live, character->summary.id);
+    if (presence == NULL || presence->instance != instance) {
+        presence_remove(presence);
+        if ((presence = presence_add(instance, character->summary.id)) == NULL) {
+            return;
+        }
+        presence_set_groups(presence, character->groups, character->group_count);
+    }
+    presence_place(presence, stance);
+    presence_hear(presence, place->time_ms, steady_ms);
+}
+
+bool attendance_restore(struct engine *engine, const struct character *character,
+                        struct last_heard heard)
+{
+    const struct place *place = &character->summary.trail.place;
+    const struct scene *scene = scenes_get(&engine->world.scenes, place->scene);
+    if (scene == NULL || !scene->is_active || character->upkeep.is_unreadable ||
+        place->floor >= scene->plan.rules.floor_count) {
+        return false;
+    }
+    struct tracked_scene *tracked = live_find_scene(&engine->live, scene->id);
+    tracked = tracked ? tracked : live_track_scene(&engine->live, scene);
+    struct instance *instance =
+        tracked ? instance_enter(&engine->live, tracked, place->instance, heard.steady_ms, NULL)
+                : NULL;
+    if (instance != NULL) {
+        const float radius =
+            MIN_OF(heard.radius, LIMIT_RADIUS_CELLS * scene->plan.geometry.cell_size);
+        attendance_move(
+            instance, character, place,
+            &(struct stance){place->floor, place->x, place->y, place->z, radius, heard.is_grounded},
+            heard.steady_ms);
+    }
+    return instance != NULL;
+}
+
+static int compare_hearing(const void *a, const void *b)
+{
+    const int64_t first = (*(const struct character *const *)a)->upkeep.last_heard.steady_ms;
+    const int64_t second = (*(const struct character *const *)b)->upkeep.last_heard.steady_ms;
+    return (first > second) - (first < second);
+}
+
+/* It goes through every character in memory, but only once for each scene. */
+static void take_attendance(struct engine *engine, const struct scene *scene)
+{
+    const struct table *characters = &engine->world.characters;
+    const int64_t since_ms = engine_steady_ms(engine) - scene->plan.rules.quiet_ms;
+    ARRAY(const struct character *) there = {0};
+    for (size_t i = 0; i < characters->capacity; i++) {
+        const struct character *character = characters->slots[i].value;
+        if (character != NULL && character->summary.trail.place.scene == scene->id &&
+            character->upkeep.last_heard.is_there &&
+            character->upkeep.last_heard.steady_ms >= since_ms) {
+            live_check(&engine->live, ARRAY_PUSH(&there, character));
+        }
+    }
+    if (there.count > 1) {
+        qsort(there.items, there.count, sizeof *there.items, compare_hearing);
+    }
+    for (size_t i = 0; i < there.count; i++) {
+        attendance_restore(engine, there.items[i], there.items[i]->upkeep.last_heard);
+    }
+    free(there.items);
+}
+
+struct tracked_scene *attendance_track(struct engine *engine, const struct scene *scene)
+{
+    struct tracked_scene *tracked = live_find_scene(&engine->live, scene->id);
+    if (tracked == NULL && (tracked = live_track_scene(&engine->live, scene)) != NULL) {
+        take_attendance(engine, scene);
+    }
+    return tracked;
+}
+
+struct instance *attendance_open(struct engine *engine, const struct scene *scene, uint64_t number,
+                                 struct fog_error *error)
+{
+    struct tracked_scene *tracked = attendance_track(engine, scene);
+    if (tracked == NULL) {
+        error_set(error, FOG_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    return instance_enter(&engine->live, tracked, number, engine_steady_ms(engine), error);
+}
+
+void attendance_leave(struct engine *engine, struct character *character)
+{
+    character->upkeep.last_heard.is_there = false;
+    presence_remove(presence_find(&engine->live, character->summary.id));
+}
+
+void attendance_regroup(struct engine *engine, const struct character *character)
+{
+    struct presence *presence = presence_find(&engine->live, character->summary.id);
+    if (presence != NULL) {
+        presence_set_groups(presence, character->groups, character->group_count);
+    }
+}

@@ -1,0 +1,47 @@
+/*
+ * Keeping presences in step with characters: who has entered an instance, moved in it and left.
+ *
+ * Who is present is stored, so that a door opened after a restart reveals what it would have
+ * before.
+ */
+#ifndef FOG_ENGINE_ATTENDANCE_H
+#define FOG_ENGINE_ATTENDANCE_H
+
+#include "engine/engine.h"
+#include "live/presence.h"
+
+/* Starts tracking the scene, if need be, with those who have lately reported there. */
+struct tracked_scene *attendance_track(struct engine *engine, const struct scene *scene);
+
+/* Opens an instance, and tracks its scene. NULL if it cannot. */
+struct instance *attendance_open(struct engine *engine, const struct scene *scene, uint64_t number,
+                                 struct fog_error *error);
+
+/* Moves the character there, from any other instance. */
+void attendance_move(struct instance *instance, const struct character *character,
+                     const struct place *place, const struct stance *stance, int64_t steady_ms);
+
+/* For each sample that moves a character, before its trail does. Untracked, `instance` is NULL. */
+static inline void attendance_note(struct engine *engine, struct instance *instance,
+                                   struct character *character, const struct place *place,
+                                   const struct stance *stance)
+{
+    character->upkeep.last_heard =
+        (struct last_heard){character->upkeep.used_ms, stance->radius, stance->is_grounded, true};
+    if (instance != NULL) {
+        attendance_move(instance, character, place, stance, character->upkeep.used_ms);
+    } else if (character->summary.trail.place.scene != place->scene) {
+        presence_remove(presence_find(&engine->live, character->summary.id));
+    }
+}
+
+void attendance_leave(struct engine *engine, struct character *character);
+
+/* To be called after it has joined or left a group. */
+void attendance_regroup(struct engine *engine, const struct character *character);
+
+/* Puts a character back where its trail ends. False if it has no place there now. */
+bool attendance_restore(struct engine *engine, const struct character *character,
+                        struct last_heard heard);
+
+#endif

@@ -1,0 +1,52 @@
+/* The orders that change an instance. */
+#include "engine/attendance.h"
+#include "engine/lookers.h"
+#include "engine/orders.h"
+#include "engine/runs.h"
+#include "live/fixtures.h"
+
+enum {
+    FIXTURE_COST_CELLS = 64 /* Rebuilding walls goes through them all. */
+};
+
+static enum fog_status change(const struct duty *duty, struct instance *instance)
+{
+    const struct order *order = duty->order;
+    if (order->removes) {
+        fixtures_remove(instance, order->fixture.kind, order->fixture.id);
+        return FOG_OK;
+    }
+    struct fixture fixture = order->fixture;
+    fixture.ends_ms = order->life_ms != 0 ? duty->engine->now.wall_ms + order->life_ms : 0;
+    return fixtures_put(instance, &fixture, duty->error);
+}
+
+/*
+ * Unlike other orders, it changes things before it waits, since there may be more to look again
+ * than fit in memory or in one turn. If a crash cuts it short, it is sent again, and does no harm.
+ */
+enum applied order_fit(struct duty *duty)
+{
+    const struct order *order = duty->order;
+    struct instance *instance =
+        attendance_open(duty->engine, order->scene, order->instance, duty->error);
+    if (instance == NULL ||
+        (duty->stream->begun_number != duty->number && change(duty, instance) != FOG_OK)) {
+        return APPLIED_REFUSED;
+    }
+    duty->stream->begun_number = duty->number;
+    duty->engine->looking += (instance->fixtures.count + 64) * FIXTURE_COST_CELLS;
+    return lookers_serve(duty->engine, instance, duty->record, duty->waiter) ? APPLIED_ALL
+                                                                             : APPLIED_WAITING;
+}
+
+enum applied order_close_instance(struct duty *duty)
+{
+    const struct order *order = duty->order;
+    struct instance *instance = instance_find(&duty->engine->live, order->scene, order->instance);
+    if (instance != NULL) {
+        instance_clear(instance);
+    }
+    runs_close(duty->engine, order->scene, order->instance);
+    return APPLIED_ALL;
+}

@@ -1,0 +1,89 @@
+#include "engine/lookers.h"
+
+#include "engine/cache.h"
+#include "engine/checkpoint.h"
+#include "engine/reveal.h"
+#include "engine/runs.h"
+#include "live/team.h"
+
+enum {
+    MOST_WORK_CELLS = 1 << 20
+};
+
+static bool gather(struct engine *engine, const struct presence *eye, struct map_key key,
+                   struct party *party, struct waiter *waiter)
+{
+    if (eye->character != 0) {
+        return party_gather(engine, eye->character, key, party, waiter);
+    }
+    *party = (struct party){.group_count = eye->team_count};
+    return eye->team_count == 0 ||
+           (party->groups[0] = cache_get(engine, group_owner(eye->teams[0]->group), key, waiter));
+}
+
+/* Returns its cost in cells. */
+static uint64_t look(struct engine *engine, const struct presence *eye, const struct party *party,
+                     uint64_t run, struct record_writer *record)
+{
+    const struct instance *instance = eye->instance;
+    const struct scene_plan *plan = &instance->scene->plan;
+    const struct stance *at = &eye->stance;
+    const struct step step = {
+        .character = eye->character,
+        .place = {instance->scene->id, at->floor, instance->number, eye->time_ms, at->x, at->y,
+                  at->z},
+        .run = run,
+        .radius = at->radius,
+        .kind = STEP_LATE,
+    };
+    const struct stroke stroke = {at->x, at->z, at->x, at->z, at->radius};
+    const struct outlook outlook = outlook_of(instance->scene, instance, at->floor);
+    const uint64_t looking = glance_along(&engine->live, &outlook, &stroke, at);
+    struct revelation revelation = {engine,
+                                    record,
+                                    party,
+                                    &step,
+                                    &stroke,
+                                    &engine->live.seen,
+                                    .work = checkpoint_work_of(&stroke, &plan->geometry)};
+    const uint64_t gained = plan->rules.reveal == REVEAL_DISC ? revelation_draw(&revelation) : 0;
+    if (party->character != NULL) {
+        revelation_pay(&revelation, gained);
+    }
+    return looking + revelation.work * (1 + party->group_count);
+}
+
+static bool can_reveal(const struct presence *eye)
+{
+    const struct scene *scene = eye->instance->scene;
+    return eye->span.rect.width > 0 && scene->is_active && scene->plan.rules.reveal != REVEAL_CELL;
+}
+
+bool lookers_serve(struct engine *engine, struct instance *instance, struct record_writer *record,
+                   struct waiter *waiter)
+{
+    const struct scene *scene = instance->scene;
+    const uint64_t most = engine->looking + MOST_WORK_CELLS;
+    uint64_t run;
+    const bool has_maps = !list_is_empty(&instance->lookers) &&
+                          runs_enter(engine, scene, instance->number, &run, NULL) == FOG_OK;
+    LIST_EACH (link, &instance->lookers) {
+        const struct presence *eye = CONTAINER_OF(link, struct presence, looking);
+        if (engine->looking > most) {
+            engine_yield(engine, waiter);
+            return false;
+        }
+        if (has_maps && can_reveal(eye)) {
+            struct party party;
+            if (!gather(engine, eye, (struct map_key){scene->id, eye->stance.floor, run}, &party,
+                        waiter)) {
+                return false;
+            }
+            if (party.character == NULL || !party.character->upkeep.is_unreadable) {
+                engine->looking += look(engine, eye, &party, run, record);
+            }
+        }
+        link_remove(link);
+    }
+    return true;
+}

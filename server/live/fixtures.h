@@ -1,0 +1,45 @@
+/* An instance's fixtures, and what each kind does to it. */
+#ifndef FOG_LIVE_FIXTURES_H
+#define FOG_LIVE_FIXTURES_H
+
+#include "live/instance.h"
+
+enum {
+    LIMIT_FIXTURES = 16384 /* Of one instance. */
+};
+
+/* A fixture in its place. */
+struct fitting {
+    struct fixture fixture;
+    struct instance *instance;
+    struct link link;
+    struct link mortal;
+    struct cell_rect bounds; /* Of the walls that it changes. */
+    struct presence *eye;    /* A ward's. */
+};
+
+/* NULL if there is none, or no instance. */
+struct fitting *fixtures_find(const struct instance *instance, enum fixture_kind kind,
+                              const char *id);
+
+/* Puts a checked one in place of any of its kind and id, with the next sequence. */
+FOG_MUST_USE enum fog_status fixtures_put(struct instance *instance, const struct fixture *fixture,
+                                          struct fog_error *error);
+
+/* Does nothing if there is none. */
+void fixtures_remove(struct instance *instance, enum fixture_kind kind, const char *id);
+
+void fixtures_clear(struct instance *instance);
+
+/* Takes in stored ones, by rising sequence. Then settle them. */
+FOG_MUST_USE enum fog_status
+fixtures_recover(struct instance *instance, const struct fixture *fixture, struct fog_error *error);
+void fixtures_settle(struct instance *instance);
+
+/* Lays them, and everyone present, over the scene's layout if a reload has changed that. */
+void fixtures_refit(struct instance *instance);
+
+/* With no instance, as it starts. */
+bool fixtures_door_is_open(const struct instance *instance, const struct door *door);
+
+#endif

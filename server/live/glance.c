@@ -1,0 +1,95 @@
+#include "live/glance.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "sight/way.h"
+
+enum {
+    MOST_GAPS = 32, /* Between the places that one sweep looks from. */
+    /* An eye is at the centre of a cell, and so may be this far from the way itself. */
+    SPARE_REACH_CELLS = 2,
+};
+
+struct outlook outlook_of(const struct scene *scene, const struct instance *instance,
+                          uint32_t floor)
+{
+    return (struct outlook){instance_surroundings(scene, instance, floor)};
+}
+
+static struct cell cell_at(const struct outlook *outlook, float x, float z)
+{
+    return way_find_cell(outlook->surroundings.geometry, outlook->surroundings.walls,
+                         (struct point){x, z});
+}
+
+struct eye glance_eye(const struct outlook *outlook, const struct stance *stance)
+{
+    const struct surroundings *around = &outlook->surroundings;
+    struct eye eye = {.cell = cell_at(outlook, stance->x, stance->z),
+                      .reach_squared = field_reach_squared(around->geometry, stance->radius)};
+    if (around->terrain != NULL) {
+        const float ground = terrain_height(around->terrain, eye.cell);
+        eye.y = (stance->is_grounded ? ground : fmaxf(ground, stance->y)) + around->target_height;
+    }
+    return eye;
+}
+
+enum fog_status glance_from(const struct outlook *outlook, struct eye eye, struct cell_set *seen)
+{
+    return field_look(seen, &outlook->surroundings, eye);
+}
+
+bool glance_way_is_clear(const struct outlook *outlook, const struct stroke *stroke)
+{
+    return outlook->surroundings.walls == NULL ||
+           way_is_straight(outlook->surroundings.walls,
+                           cell_at(outlook, stroke->from_x, stroke->from_z),
+                           cell_at(outlook, stroke->to_x, stroke->to_z));
+}
+
+bool glance_is_hindered(const struct outlook *outlook, const struct stroke *stroke)
+{
+    const struct surroundings *around = &outlook->surroundings;
+    return around->terrain != NULL ||
+           (around->walls != NULL &&
+            walls_are_within(around->walls, stroke_bounds(stroke, around->geometry)));
+}
+
+/* The nearest cell to a point on the line between two centres, which that line therefore touches.
+ */
+static uint32_t between(uint32_t from, uint32_t to, uint32_t gap, uint32_t gaps)
+{
+    return gaps == 0 ? to : (2 * (from * (gaps - gap) + to * gap) + gaps) / (2 * gaps);
+}
+
+uint64_t glance_along(struct live *live, const struct outlook *outlook, const struct stroke *stroke,
+                      const struct stance *stance)
+{
+    const struct surroundings *around = &outlook->surroundings;
+    const struct eye end = glance_eye(outlook, stance);
+    const struct cell start = cell_at(outlook, stroke->from_x, stroke->from_z);
+    const int across_x = abs((int)end.cell.x - (int)start.x);
+    const int across_z = abs((int)end.cell.z - (int)start.z);
+    const uint32_t gaps = (uint32_t)MIN_OF(MAX_OF(across_x, across_z), MOST_GAPS);
+    const double half_gap = gaps ? hypot(across_x, across_z) / (2 * gaps) : 0;
+    const double reach =
+        fmin(hypot(stroke->radius / around->geometry->cell_size, half_gap) + SPARE_REACH_CELLS,
+             FIELD_MOST_REACH_CELLS);
+    const float lift = around->terrain ? end.y - terrain_height(around->terrain, end.cell) : end.y;
+
+    bool has_room = cell_set_reset(&live->seen, stroke_bounds(stroke, around->geometry)) == FOG_OK;
+    for (uint32_t gap = 0; has_room && gap <= gaps; gap++) {
+        struct eye eye = {.cell = {between(start.x, end.cell.x, gap, gaps),
+                                   between(start.z, end.cell.z, gap, gaps)},
+                          .reach_squared = (uint32_t)(reach * reach)};
+        eye.y = lift + (around->terrain ? terrain_height(around->terrain, eye.cell) : 0);
+        if ((has_room = glance_from(outlook, eye, &live->glimpse) == FOG_OK)) {
+            cell_set_unite(&live->seen, &live->glimpse);
+        }
+    }
+    if (!live_check(live, has_room)) {
+        cell_set_free(&live->seen);
+    }
+    return (gaps + 1) * (uint64_t)(4 * reach * reach);
+}

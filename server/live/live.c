@@ -1,0 +1,116 @@
+#include "live/live.h"
+
+#include <stdlib.h>
+
+#include "live/fixtures.h"
+#include "live/presence.h"
+
+enum {
+    LEAVERS_PER_TICK = 16384,
+    INSTANCES_PER_TICK = 4096,
+};
+
+void live_init(struct live *live)
+{
+    *live = (struct live){0};
+    list_init(&live->instances);
+    list_init(&live->mortals);
+}
+
+void live_changes_free(struct live_changes *changes)
+{
+    free(changes->fixtures.items);
+    free(changes->presences.items);
+}
+
+void live_free(struct live *live)
+{
+    LIST_EACH (link, &live->instances) {
+        struct instance *instance = CONTAINER_OF(link, struct instance, member);
+        instance_clear(instance);
+        instance_destroy(instance);
+    }
+    for (size_t i = 0; i < live->scenes.capacity; i++) {
+        struct tracked_scene *tracked = live->scenes.slots[i].value;
+        if (tracked != NULL) {
+            table_free(&tracked->others);
+            free(tracked);
+        }
+    }
+    table_free(&live->scenes);
+    table_free(&live->presences);
+    table_free(&live->onlookers);
+    live_changes_free(&live->unsaved);
+    cell_set_free(&live->seen);
+    cell_set_free(&live->glimpse);
+    free(live->found.items);
+    roster_change_free(&live->change);
+}
+
+struct tracked_scene *live_track_scene(struct live *live, const struct scene *scene)
+{
+    struct tracked_scene *tracked = calloc(1, sizeof *tracked);
+    if (!live_check(live, tracked && table_put(&live->scenes, scene->id, tracked) == FOG_OK)) {
+        free(tracked);
+        return NULL;
+    }
+    tracked->scene = scene;
+    list_init(&tracked->heard);
+    return tracked;
+}
+
+void live_follow_rules(struct live *live)
+{
+    LIST_EACH (link, &live->instances) {
+        fixtures_refit(CONTAINER_OF(link, struct instance, member));
+    }
+}
+
+static void expire_presences(struct live *live, int64_t steady_ms)
+{
+    int left = LEAVERS_PER_TICK;
+    for (size_t i = 0; i < live->scenes.capacity; i++) {
+        const struct tracked_scene *tracked = live->scenes.slots[i].value;
+        if (tracked == NULL) {
+            continue;
+        }
+        LIST_EACH (link, &tracked->heard) {
+            struct presence *presence = CONTAINER_OF(link, struct presence, heard);
+            if (steady_ms - presence->heard_ms <= tracked->scene->plan.rules.quiet_ms ||
+                left-- <= 0) {
+                break;
+            }
+            presence_remove(presence);
+        }
+    }
+}
+
+/* Instance 0 is a lasting world, whose doors should not swing shut because it stood empty. */
+static void expire_instances(struct live *live, int64_t steady_ms)
+{
+    for (size_t left = MIN_OF(live->instance_count, INSTANCES_PER_TICK); left > 0; left--) {
+        struct instance *instance = CONTAINER_OF(live->instances.next, struct instance, member);
+        list_append(&live->instances, &instance->member);
+        if (instance->character_count > 0) {
+            instance->used_ms = steady_ms;
+        } else if (instance->number != 0 && instance->fixtures.count > 0 &&
+                   steady_ms - instance->used_ms > instance->scene->plan.rules.instance_expiry_ms) {
+            instance_clear(instance);
+        }
+        if (instance_is_bare(instance)) {
+            instance_destroy(instance);
+        }
+    }
+}
+
+void live_expire(struct live *live, int64_t wall_ms, int64_t steady_ms)
+{
+    LIST_EACH (link, &live->mortals) {
+        struct fitting *fitting = CONTAINER_OF(link, struct fitting, mortal);
+        if (fitting->fixture.ends_ms <= wall_ms) {
+            fixtures_remove(fitting->instance, fitting->fixture.kind, fitting->fixture.id);
+        }
+    }
+    expire_presences(live, steady_ms);
+    expire_instances(live, steady_ms);
+}

@@ -1,0 +1,182 @@
+#include "live/presence.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "live/onlookers.h"
+#include "live/team.h"
+#include "live/vision.h"
+
+static void save(const struct presence *presence, bool is_gone)
+{
+    struct live *live = presence->instance->live;
+    const struct presence_change change = {presence->character, presence->stance.radius,
+                                           presence->stance.is_grounded, is_gone};
+    live_check(live, presence->character == 0 || ARRAY_PUSH(&live->unsaved.presences, change));
+}
+
+struct presence *presence_add(struct instance *instance, int64_t character)
+{
+    struct live *live = instance->live;
+    if (character != 0 && live->presences.count >= LIMIT_PRESENCES) {
+        return NULL;
+    }
+    struct presence *presence = calloc(1, sizeof *presence);
+    if (!live_check(live, presence != NULL &&
+                              (character == 0 || table_put(&live->presences, (uint64_t)character,
+                                                           presence) == FOG_OK))) {
+        free(presence);
+        return NULL;
+    }
+    presence->character = character;
+    presence->instance = instance;
+    presence->stance.radius = NAN; /* Unlike any, so that its first place is saved. */
+    presence->rank = character ? (uint64_t)character : (uint64_t)INT64_MAX + instance->sequence;
+    list_append(&instance->presences, &presence->member);
+    instance->character_count += character != 0;
+    return presence;
+}
+
+static void move_body(struct presence *presence, struct post to)
+{
+    const struct post from = presence->post;
+    presence->post = to;
+    if (presence->character != 0 && (from.is_on_grid != to.is_on_grid || from.floor != to.floor ||
+                                     from.cell.x != to.cell.x || from.cell.z != to.cell.z)) {
+        buckets_move_body(presence->instance, presence->character, from, to);
+        vision_follow_body(presence->instance, presence->character, from, to);
+    }
+}
+
+static void move_eye(struct presence *presence, struct eye eye, struct span span)
+{
+    const bool has_new_span = memcmp(&span, &presence->span, sizeof span) != 0;
+    if (has_new_span) {
+        buckets_move_eye(presence->instance, presence, presence->span, span);
+    }
+    if (has_new_span || eye.cell.x != presence->eye.cell.x || eye.cell.z != presence->eye.cell.z ||
+        eye.y != presence->eye.y || eye.reach_squared != presence->eye.reach_squared) {
+        vision_spoil(presence);
+    }
+    presence->eye = eye;
+    presence->span = span;
+}
+
+void presence_remove(struct presence *presence)
+{
+    if (presence == NULL) {
+        return;
+    }
+    struct instance *instance = presence->instance;
+    vision_spoil(presence);
+    move_eye(presence, presence->eye, (struct span){0});
+    move_body(presence, (struct post){0});
+    presence_set_groups(presence, NULL, 0);
+    if (presence->character != 0) {
+        save(presence, true);
+        table_remove(&instance->live->presences, (uint64_t)presence->character);
+        instance->character_count--;
+        onlookers_tell(instance, presence->character);
+    }
+    link_remove(&presence->member);
+    link_remove(&presence->heard);
+    link_remove(&presence->looking);
+    cell_set_free(&presence->field);
+    free(presence->sees.items);
+    free(presence);
+}
+
+/* With room for a reveal's spare reach, and for a thin wall on the far side of its last cell. */
+static struct cell_rect reach_of(struct eye eye, const struct geometry *geometry)
+{
+    const uint32_t reach = (uint32_t)sqrt(eye.reach_squared) + 3;
+    const uint32_t x = eye.cell.x - MIN_OF(eye.cell.x, reach);
+    const uint32_t z = eye.cell.z - MIN_OF(eye.cell.z, reach);
+    return (struct cell_rect){x, z, MIN_OF(eye.cell.x + reach + 1, geometry->cells_x) - x,
+                              MIN_OF(eye.cell.z + reach + 1, geometry->cells_z) - z};
+}
+
+void presence_place(struct presence *presence, const struct stance *stance)
+{
+    const struct instance *instance = presence->instance;
+    const struct geometry *geometry = &instance->scene->plan.geometry;
+    const bool is_as_saved = stance->radius == presence->stance.radius &&
+                             stance->is_grounded == presence->stance.is_grounded;
+    if (stance->floor != presence->stance.floor || isnan(presence->stance.radius)) {
+        vision_spoil(presence);
+    }
+    presence->stance = *stance;
+    if (!is_as_saved) {
+        save(presence, false);
+    }
+    const struct outlook outlook = outlook_of(instance->scene, instance, stance->floor);
+    const struct eye eye = glance_eye(&outlook, stance);
+    struct cell cell;
+    const bool is_on_grid = geometry_find_cell(geometry, stance->x, stance->z, &cell);
+    move_eye(presence, eye,
+             is_on_grid && stance->radius > 0 ? span_of(stance->floor, reach_of(eye, geometry))
+                                              : (struct span){0});
+    move_body(presence, (struct post){is_on_grid, stance->floor, eye.cell});
+}
+
+void presence_hear(struct presence *presence, int64_t time_ms, int64_t steady_ms)
+{
+    presence->time_ms = time_ms;
+    presence->heard_ms = steady_ms;
+    list_append(&presence->instance->tracked->heard, &presence->heard);
+}
+
+void presence_set_groups(struct presence *presence, const int64_t *groups, size_t count)
+{
+    while (presence->team_count > 0) {
+        team_part(presence->teams[--presence->team_count], presence);
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct team *team = team_join(presence, groups[i]);
+        if (team != NULL) {
+            presence->teams[presence->team_count++] = team;
+        }
+    }
+    if (presence->character != 0) {
+        onlookers_tell(presence->instance, presence->character);
+    }
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const uint64_t first = (*(struct presence *const *)a)->rank;
+    const uint64_t second = (*(struct presence *const *)b)->rank;
+    return (first > second) - (first < second);
+}
+
+void presence_disturb(struct instance *instance, uint32_t floor, struct cell_rect cells)
+{
+    const struct span span = span_of(floor, cells);
+    ARRAY(struct presence *) near = {0};
+    SPAN_EACH (at, span) {
+        const struct bucket *bucket = bucket_find(instance, floor, at);
+        for (size_t i = 0; bucket != NULL && i < bucket->eyes.count; i++) {
+            struct presence *eye = bucket->eyes.items[i];
+            const struct cell_rect common =
+                cell_rect_intersection(reach_of(eye->eye, &instance->scene->plan.geometry), cells);
+            /* It is in many buckets, and is taken from the first. */
+            if (common.width > 0 && common.x / BUCKET_SIDE == at.x &&
+                common.z / BUCKET_SIDE == at.z) {
+                live_check(instance->live, ARRAY_PUSH(&near, eye));
+            }
+        }
+    }
+    if (near.count > 1) {
+        qsort(near.items, near.count, sizeof *near.items, compare_ranks);
+    }
+    for (size_t i = 0; i < near.count; i++) {
+        struct presence *eye = near.items[i];
+        vision_spoil(eye);
+        presence_place(eye, &eye->stance);
+        if (!link_is_listed(&eye->looking)) {
+            list_append(&instance->lookers, &eye->looking);
+        }
+    }
+    free(near.items);
+}

@@ -1,0 +1,242 @@
+#include "live/vision.h"
+
+#include <string.h>
+
+#include "live/onlookers.h"
+
+enum {
+    ID_COST_CELLS = 16,
+    RUN_COST_CELLS = 64,
+};
+
+static void note_change(struct presence *presence)
+{
+    if (!presence->is_told && presence->character != 0) {
+        presence->is_told = true;
+        onlookers_tell(presence->instance, presence->character);
+    }
+}
+
+void vision_spoil(struct presence *presence)
+{
+    presence->instance->fresh_count -= presence->is_fresh;
+    presence->is_fresh = false;
+    note_change(presence);
+    for (size_t i = 0; i < presence->team_count; i++) {
+        presence->teams[i]->has_runs = false;
+        team_note_change(presence->teams[i]);
+    }
+}
+
+static void gain(struct presence *eye, int64_t character)
+{
+    if (live_check(eye->instance->live,
+                   roster_insert(&eye->sees, roster_search(&eye->sees, character), character))) {
+        for (size_t i = 0; i < eye->team_count; i++) {
+            team_gain(eye->teams[i], character);
+        }
+        note_change(eye);
+    }
+}
+
+static void lose(struct presence *eye, int64_t character)
+{
+    const size_t at = roster_search(&eye->sees, character);
+    if (at < eye->sees.count && eye->sees.items[at] == character) {
+        roster_erase(&eye->sees, at);
+        for (size_t i = 0; i < eye->team_count; i++) {
+            team_lose(eye->teams[i], character);
+        }
+        note_change(eye);
+    }
+}
+
+static const struct bucket *bucket_at(const struct instance *instance, struct post post)
+{
+    return post.is_on_grid ? bucket_find(instance, post.floor, bucket_place(post.cell)) : NULL;
+}
+
+void vision_follow_body(struct instance *instance, int64_t character, struct post from,
+                        struct post to)
+{
+    if (instance->fresh_count == 0) {
+        return;
+    }
+    const struct bucket *old = bucket_at(instance, from);
+    const struct bucket *new = bucket_at(instance, to);
+    const bool is_one_floor = from.is_on_grid && to.is_on_grid && from.floor == to.floor;
+    for (size_t i = 0; old != NULL && i < old->eyes.count; i++) {
+        struct presence *eye = old->eyes.items[i];
+        const bool saw = eye->is_fresh && cell_set_has(&eye->field, from.cell);
+        const bool sees = eye->is_fresh && is_one_floor && cell_set_has(&eye->field, to.cell);
+        if (saw && !sees) {
+            lose(eye, character);
+        } else if (sees && !saw && new == old) {
+            gain(eye, character);
+        }
+    }
+    for (size_t i = 0; new != NULL &&new != old &&i < new->eyes.count; i++) {
+        struct presence *eye = new->eyes.items[i];
+        if (eye->is_fresh && cell_set_has(&eye->field, to.cell) &&
+            !(is_one_floor && cell_set_has(&eye->field, from.cell))) {
+            gain(eye, character);
+        }
+    }
+}
+
+static bool find_characters(const struct presence *eye, struct roster *found)
+{
+    const struct span span = span_of(eye->span.floor, eye->field.rect);
+    found->count = 0;
+    SPAN_EACH (at, span) {
+        const struct bucket *bucket = bucket_find(eye->instance, span.floor, at);
+        if (bucket != NULL && !ARRAY_RESERVE(found, bucket->bodies.count)) {
+            return false;
+        }
+        for (size_t i = 0; bucket != NULL && i < bucket->bodies.count; i++) {
+            found->items[found->count] = bucket->bodies.items[i].character;
+            found->count += cell_set_has(&eye->field, bucket->bodies.items[i].cell);
+        }
+    }
+    roster_sort(found);
+    return true;
+}
+
+static bool tell_teams(const struct presence *eye, const struct roster *found)
+{
+    struct roster_change *change = &eye->instance->live->change;
+    if (eye->team_count > 0 && !roster_compare(&eye->sees, found, change)) {
+        return false;
+    }
+    for (size_t t = 0; t < eye->team_count; t++) {
+        for (size_t i = 0; i < change->entered.count; i++) {
+            team_gain(eye->teams[t], change->entered.items[i]);
+        }
+        for (size_t i = 0; i < change->left.count; i++) {
+            team_lose(eye->teams[t], change->left.items[i]);
+        }
+    }
+    return true;
+}
+
+static void refresh(struct presence *eye, int64_t *work)
+{
+    if (eye->is_fresh) {
+        return;
+    }
+    struct instance *instance = eye->instance;
+    struct live *live = instance->live;
+    const struct outlook outlook = outlook_of(instance->scene, instance, eye->stance.floor);
+    if (eye->span.rect.width == 0 ||
+        !live_check(live, glance_from(&outlook, eye->eye, &eye->field) == FOG_OK)) {
+        cell_set_free(&eye->field);
+    }
+    live_check(live, find_characters(eye, &live->found) && tell_teams(eye, &live->found) &&
+                         roster_copy(&eye->sees, &live->found));
+    eye->is_fresh = true;
+    instance->fresh_count++;
+    *work += (int64_t)eye->field.rect.width * eye->field.rect.depth +
+             (int64_t)eye->sees.count * ID_COST_CELLS;
+}
+
+static void refresh_team(struct team *team, int64_t *work)
+{
+    for (size_t i = 0; team->is_told && i < team->eyes.count; i++) {
+        refresh(team->eyes.items[i], work);
+    }
+    team->is_told = false;
+}
+
+/* A member's own sight is part of each of its teams', so with any of those it need not be read. */
+static size_t refresh_viewer(const struct viewer *viewer, struct team *const **teams, int64_t *work)
+{
+    struct presence *presence = viewer->presence;
+    size_t count = viewer->team != NULL;
+    *teams = &viewer->team;
+    if (presence != NULL) {
+        refresh(presence, work);
+        presence->is_told = false;
+        count = viewer->shares ? presence->team_count : 0;
+        *teams = presence->teams;
+    }
+    for (size_t i = 0; i < count; i++) {
+        refresh_team((*teams)[i], work);
+    }
+    return count;
+}
+
+void vision_read_characters(struct viewer viewer, struct roster *out, int64_t *work)
+{
+    struct team *const *teams;
+    const size_t count = refresh_viewer(&viewer, &teams, work);
+    const struct presence *presence = viewer.presence;
+    out->count = 0;
+    if (count == 0 && presence != NULL) {
+        live_check(presence->instance->live, roster_copy(out, &presence->sees));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct roster *sees = &teams[i]->sees;
+        if (sees->count > 0 &&
+            live_check(teams[i]->instance->live, ARRAY_RESERVE(out, sees->count))) {
+            memcpy(out->items + out->count, sees->items, sees->count * sizeof *sees->items);
+            out->count += sees->count;
+        }
+    }
+    if (count > 1) {
+        roster_sort(out);
+    }
+    const size_t own = presence ? roster_search(out, presence->character) : out->count;
+    if (own < out->count && out->items[own] == presence->character) {
+        roster_erase(out, own);
+    }
+    *work += (int64_t)out->count * ID_COST_CELLS;
+}
+
+static void list_field(const struct presence *eye, struct cell_runs *out)
+{
+    const struct instance *instance = eye->instance;
+    live_check(instance->live,
+               cell_set_list(&eye->field, instance->scene->plan.geometry.cells_x, out) == FOG_OK);
+}
+
+/* The members who watch all share it, so it is kept. */
+static const struct cell_runs *runs_of(struct team *team, uint32_t floor, int64_t *work)
+{
+    if (!team->has_runs || team->runs_floor != floor) {
+        team->runs.count = 0;
+        for (size_t i = 0; i < team->eyes.count; i++) {
+            if (team->eyes.items[i]->stance.floor == floor) {
+                list_field(team->eyes.items[i], &team->runs);
+            }
+        }
+        *work += (int64_t)team->runs.count * RUN_COST_CELLS;
+        cell_runs_merge(&team->runs, team->instance->scene->plan.geometry.cells_x);
+        team->has_runs = true;
+        team->runs_floor = floor;
+    }
+    return &team->runs;
+}
+
+void vision_read_cells(struct viewer viewer, struct cell_runs *out, int64_t *work)
+{
+    struct team *const *teams;
+    const size_t count = refresh_viewer(&viewer, &teams, work);
+    const struct presence *presence = viewer.presence;
+    out->count = 0;
+    if (count == 0 && presence != NULL) {
+        list_field(presence, out);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct cell_runs *runs =
+            runs_of(teams[i], presence ? presence->stance.floor : viewer.floor, work);
+        if (runs->count > 0 &&
+            live_check(teams[i]->instance->live, ARRAY_RESERVE(out, runs->count))) {
+            memcpy(out->items + out->count, runs->items, runs->count * sizeof *runs->items);
+            out->count += runs->count;
+        }
+    }
+    *work += (int64_t)out->count * RUN_COST_CELLS;
+    if (count > 1) {
+        cell_runs_merge(out, teams[0]->instance->scene->plan.geometry.cells_x);
+    }
+}

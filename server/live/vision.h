@@ -1,0 +1,30 @@
+/*
+ * What presences and teams see now.
+ *
+ * A view is worked out when it is read, so an instance that nobody watches costs no looking. Until
+ * its eye moves it stays fresh, and each character that crosses its edge is added or taken away.
+ */
+#ifndef FOG_LIVE_VISION_H
+#define FOG_LIVE_VISION_H
+
+#include "live/team.h"
+
+/* To be called when what it sees may have changed in any way but by another's move. */
+void vision_spoil(struct presence *presence);
+
+void vision_follow_body(struct instance *instance, int64_t character, struct post from,
+                        struct post to);
+
+/* Whose view to read. A character that is not present, or a team that is NULL, sees nothing. */
+struct viewer {
+    struct presence *presence;
+    bool shares; /* Its groups' sight counts as its own. */
+    struct team *team;
+    uint32_t floor; /* Of a team's cells. */
+};
+
+/* Each replaces what `out` held, and adds what it cost, in cells, to `*work`. */
+void vision_read_characters(struct viewer viewer, struct roster *out, int64_t *work);
+void vision_read_cells(struct viewer viewer, struct cell_runs *out, int64_t *work);
+
+#endif

@@ -1,0 +1,226 @@
+#include "protocol/watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/attendance.h"
+#include "live/vision.h"
+#include "protocol/session.h"
+#include "protocol/view_writer.h"
+
+enum {
+    MOST_FOR_AN_INSTANCE = 16,
+    OBSERVER_COST = 512,
+    /* A large group's cells are sent whole, and so less often. */
+    REST_US_A_RUN = 50,
+};
+
+/* Whom an observer was last said to see. */
+struct told {
+    int64_t observer;
+    struct roster sees;
+    struct link link;
+};
+
+static struct live *live_of(const struct watch *watch)
+{
+    return &watch->session->hub->engine->live;
+}
+
+static void make_restless(struct watch *watch)
+{
+    if (!link_is_listed(&watch->queued)) {
+        list_append(&watch->session->hub->restless, &watch->queued);
+    }
+}
+
+static void notice(struct onlooker *onlooker, int64_t observer)
+{
+    struct watch *watch = CONTAINER_OF(onlooker, struct watch, onlooker);
+    struct told *told = table_find(&watch->told, (uint64_t)observer);
+    if (told == NULL) {
+        told = calloc(1, sizeof *told);
+        if (!live_check(live_of(watch),
+                        told && table_put(&watch->told, (uint64_t)observer, told) == FOG_OK)) {
+            free(told);
+            return;
+        }
+        told->observer = observer;
+    }
+    if (!link_is_listed(&told->link)) {
+        list_append(&watch->changed, &told->link);
+    }
+    make_restless(watch);
+}
+
+static void notice_all(struct watch *watch, const struct instance *instance)
+{
+    LIST_EACH (link, &instance->presences) {
+        const struct presence *presence = CONTAINER_OF(link, struct presence, member);
+        if (presence->character != 0) {
+            notice(&watch->onlooker, presence->character);
+        }
+    }
+    for (size_t i = 0; i < instance->teams.capacity; i++) {
+        const struct team *team = instance->teams.slots[i].value;
+        if (team != NULL) {
+            notice(&watch->onlooker, group_owner(team->group));
+        }
+    }
+}
+
+static enum fog_status listen(struct watch *watch, struct fog_error *error)
+{
+    const struct watch_request *request = &watch->request;
+    struct engine *engine = watch->session->hub->engine;
+    struct onlooker *onlooker = &watch->onlooker;
+    *onlooker = (struct onlooker){.notice = notice, .observer = request->observer};
+    if (request->observer != 0) {
+        attendance_track(engine, request->scene);
+        notice(onlooker, request->observer);
+    } else if ((onlooker->instance =
+                    attendance_open(engine, request->scene, request->instance, error)) == NULL) {
+        return error->status;
+    } else if (onlooker->instance->onlooker_count >= MOST_FOR_AN_INSTANCE) {
+        return error_fail(error, FOG_OVER_LIMIT, "the limit is %d watches on a whole instance",
+                          MOST_FOR_AN_INSTANCE);
+    } else {
+        notice_all(watch, onlooker->instance);
+    }
+    return onlookers_add(&engine->live, onlooker) == FOG_OK ? FOG_OK : error_no_memory(error);
+}
+
+struct watch *watch_create(struct session *session, struct watch_request request,
+                           struct fog_error *error)
+{
+    struct watch *watch = malloc(sizeof *watch);
+    if (watch == NULL) {
+        error_set(error, FOG_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    *watch = (struct watch){.session = session, .request = request};
+    list_init(&watch->changed);
+    list_init(&watch->round);
+    if (listen(watch, error) != FOG_OK) {
+        watch_destroy(watch);
+        return NULL;
+    }
+    list_append(&session->watches.due, &watch->queued);
+    return watch;
+}
+
+static void told_destroy(struct told *told)
+{
+    if (told != NULL) {
+        free(told->sees.items);
+        free(told);
+    }
+}
+
+void watch_destroy(struct watch *watch)
+{
+    onlookers_remove(live_of(watch), &watch->onlooker);
+    link_remove(&watch->queued);
+    for (size_t i = 0; i < watch->told.capacity; i++) {
+        told_destroy(watch->told.slots[i].value);
+    }
+    table_free(&watch->told);
+    free(watch->runs.items);
+    free(watch);
+}
+
+static struct viewer viewer_of(const struct watch *watch, int64_t observer)
+{
+    const struct watch_request *request = &watch->request;
+    const struct instance *instance =
+        instance_find(live_of(watch), request->scene, request->instance);
+    if (observer < 0) {
+        return (struct viewer){.team = team_find(instance, group_owner(observer)),
+                               .floor = request->floor};
+    }
+    struct presence *presence = presence_find(live_of(watch), observer);
+    const bool follows = request->observer != 0;
+    const bool is_there = presence != NULL && (follows ? presence->instance->scene == request->scene
+                                                       : presence->instance == instance);
+    return (struct viewer){.presence = is_there ? presence : NULL, .shares = follows};
+}
+
+static bool runs_equal(const struct cell_runs *a, const struct cell_runs *b)
+{
+    return a->count == b->count &&
+           (a->count == 0 || memcmp(a->items, b->items, a->count * sizeof *a->items) == 0);
+}
+
+static void tell_cells(struct watch *watch, struct viewer viewer, struct view_writer *writer,
+                       int64_t *work)
+{
+    struct hub *hub = watch->session->hub;
+    const struct presence *presence = viewer.presence;
+    const uint64_t instance = presence ? presence->instance->number : watch->request.instance;
+    const uint32_t floor = presence ? presence->stance.floor : watch->request.floor;
+    vision_read_cells(viewer, &hub->runs, work);
+    if (watch->has_begun && instance == watch->runs_instance && floor == watch->runs_floor &&
+        runs_equal(&hub->runs, &watch->runs)) {
+        return;
+    }
+    const size_t count = hub->runs.count;
+    watch->runs.count = 0;
+    if (count > 0 && live_check(live_of(watch), ARRAY_RESERVE(&watch->runs, count))) {
+        memcpy(watch->runs.items, hub->runs.items, count * sizeof *hub->runs.items);
+        watch->runs.count = count;
+    }
+    watch->runs_instance = instance;
+    watch->runs_floor = floor;
+    watch->rests_until_us = hub->engine->now.steady_us + (int64_t)count * REST_US_A_RUN;
+    view_add_cells(writer, instance, floor, watch->request.scene->plan.geometry.cells_x,
+                   &watch->runs);
+}
+
+/* Returns its cost. */
+static int64_t tell_of(struct watch *watch, struct told *told, struct view_writer *writer)
+{
+    struct hub *hub = watch->session->hub;
+    const struct viewer viewer = viewer_of(watch, told->observer);
+    int64_t work = OBSERVER_COST;
+    if (watch->request.wants_cells) {
+        tell_cells(watch, viewer, writer, &work);
+    }
+    vision_read_characters(viewer, &hub->seen, &work);
+    /* Reading may have brought a team up to date, and that change is in what was read. */
+    link_remove(&told->link);
+    if (live_check(live_of(watch), roster_compare(&told->sees, &hub->seen, &hub->change) &&
+                                       roster_copy(&told->sees, &hub->seen))) {
+        view_add_sighting(writer, told->observer, &hub->change);
+    }
+    if (viewer.presence == NULL && viewer.team == NULL) {
+        table_remove(&watch->told, (uint64_t)told->observer);
+        told_destroy(told);
+    }
+    return work;
+}
+
+bool watch_tell(struct watch *watch, int64_t *budget)
+{
+    struct session *session = watch->session;
+    struct view_writer *writer = &session->hub->view_writer;
+    if (!watch->owes_end) {
+        list_splice(&watch->round, &watch->changed);
+    }
+    view_begin(writer, session, watch->request.id, !watch->has_begun);
+    while (!list_is_empty(&watch->round) && *budget > 0 && session_can_push(session)) {
+        *budget -= tell_of(watch, CONTAINER_OF(watch->round.next, struct told, link), writer);
+    }
+    const bool has_more = !list_is_empty(&watch->round);
+    if (view_has_news(writer) || (watch->owes_end && !has_more)) {
+        view_send(writer, has_more);
+    }
+    watch->has_begun = true;
+    watch->owes_end = has_more;
+    if (!has_more) {
+        link_remove(&watch->queued);
+    }
+    if (!list_is_empty(&watch->changed)) {
+        make_restless(watch);
+    }
+    return !has_more;
+}

@@ -1,0 +1,49 @@
+/*
+ * One peer's watch on what is visible.
+ *
+ * It keeps what it last told, and queues nothing but the names of observers whose view may differ
+ * from that. So a peer that reads slowly costs no more memory than one that keeps up.
+ */
+#ifndef FOG_PROTOCOL_WATCH_H
+#define FOG_PROTOCOL_WATCH_H
+
+#include "live/onlookers.h"
+
+struct session;
+
+struct watch_request {
+    uint32_t id;
+    const struct scene *scene;
+    uint64_t instance;
+    uint32_t floor;
+    int64_t observer; /* A character, a group's owner, or 0 for all. */
+    bool wants_cells;
+};
+
+struct watch {
+    struct session *session;
+    struct watch_request request;
+    struct onlooker onlooker;
+    struct link queued; /* On the hub's restless list, or its session's due list. */
+    int64_t rests_until_us;
+    bool has_begun;
+    bool owes_end; /* Its last View said that there was more. */
+
+    struct table told;   /* By observer. */
+    struct link changed; /* Of those. */
+    struct link round;   /* Those that the state being sent still lacks. */
+
+    struct cell_runs runs; /* As last told, like the next two. */
+    uint64_t runs_instance;
+    uint32_t runs_floor;
+};
+
+/* It is due at once. NULL if it cannot be made. */
+struct watch *watch_create(struct session *session, struct watch_request request,
+                           struct fog_error *error);
+void watch_destroy(struct watch *watch);
+
+/* Sends news while the budget lasts and the peer keeps up. True if it got to the end. */
+bool watch_tell(struct watch *watch, int64_t *budget);
+
+#endif

@@ -1,0 +1,138 @@
+#include "protocol/watches.h"
+
+#include <inttypes.h>
+
+#include "protocol/greeting.h"
+#include "protocol/session.h"
+#include "protocol/watch.h"
+
+enum {
+    MOST_FOR_A_PLAYER = 8,
+    MOST_FOR_OTHERS = 65536,
+    PACE_US = 25 * 1000,
+    RESERVED_BUDGET = 256 << 10,
+    OBSERVER_COST = 256,
+};
+
+void watches_init(struct session *session)
+{
+    list_init(&session->watches.due);
+}
+
+void watches_remove(struct session *session, uint32_t id)
+{
+    struct watch *watch = table_find(&session->watches.by_id, id);
+    if (watch != NULL) {
+        table_remove(&session->watches.by_id, id);
+        watch_destroy(watch);
+    }
+}
+
+static enum fog_status check_request(const struct session *session, const Fog__Watch *request,
+                                     struct fog_error *error)
+{
+    const struct claims *claims = &session->claims;
+    const size_t most = claims->role == ROLE_PLAYER ? MOST_FOR_A_PLAYER : MOST_FOR_OTHERS;
+    if (claims->role == ROLE_PLAYER &&
+        (request->character != claims->character || request->group != 0)) {
+        return error_fail(error, FOG_FORBIDDEN, "the token is for character %" PRId64 " alone",
+                          claims->character);
+    }
+    if (request->id == 0 || request->character < 0 || request->group < 0 ||
+        (request->character > 0 && request->group > 0)) {
+        return error_fail(error, FOG_INVALID,
+                          "a watch needs an id above 0, and at most one of a character and a "
+                          "group, whose id must be positive");
+    }
+    if (session->watches.by_id.count >= most) {
+        return error_fail(error, FOG_OVER_LIMIT, "the limit is %zu watches a peer", most);
+    }
+    return greeting_check_role(claims, ~ROLE_BIT(ROLE_LEDGER), "watch what is visible", error);
+}
+
+static enum fog_status add(struct session *session, const Fog__Watch *request, int64_t *budget,
+                           struct fog_error *error)
+{
+    const struct scene *scene;
+    if (check_request(session, request, error) != FOG_OK ||
+        (scene = greeting_find_scene(&session->claims, &session->hub->engine->world.scenes,
+                                     request->scene, error)) == NULL ||
+        scene_check_floor(scene, request->floor, error) != FOG_OK) {
+        return error->status;
+    }
+    const int64_t observer = request->group ? group_owner(request->group) : request->character;
+    struct watch *watch =
+        watch_create(session,
+                     (struct watch_request){request->id, scene, request->instance, request->floor,
+                                            observer, observer != 0 && !request->without_cells},
+                     error);
+    if (watch == NULL) {
+        return error->status;
+    }
+    *budget -= (int64_t)watch->told.count * OBSERVER_COST;
+    if (table_put(&session->watches.by_id, request->id, watch) != FOG_OK) {
+        watch_destroy(watch);
+        return error_no_memory(error);
+    }
+    return FOG_OK;
+}
+
+void watches_add(struct session *session, const Fog__Watch *request, int64_t *budget)
+{
+    struct fog_error error;
+    watches_remove(session, request->id);
+    if (add(session, request, budget, &error) != FOG_OK) {
+        Fog__Error cause = message_from_error(&error);
+        Fog__View view = FOG__VIEW__INIT;
+        view.watch = request->id;
+        view.error = &cause;
+        SESSION_SEND(session, view, VIEW, &view);
+    }
+}
+
+void watches_rouse(struct hub *hub)
+{
+    const int64_t now_us = hub->engine->now.steady_us;
+    if (list_is_empty(&hub->restless) || now_us < hub->next_views_us) {
+        return;
+    }
+    hub->next_views_us = now_us + PACE_US;
+    LIST_EACH (link, &hub->restless) {
+        struct watch *watch = CONTAINER_OF(link, struct watch, queued);
+        if (watch->rests_until_us <= now_us) {
+            list_append(&watch->session->watches.due, link);
+            session_wake(watch->session);
+        }
+    }
+}
+
+bool watches_can_send(const struct session *session)
+{
+    return !list_is_empty(&session->watches.due) && session_can_push(session);
+}
+
+void watches_push(struct session *session, int64_t *budget)
+{
+    /* Samples may have used the turn up, and views must not starve behind them. */
+    int64_t left = MAX_OF(*budget, 0) + RESERVED_BUDGET;
+    const int64_t allowed = left;
+    struct link *due = &session->watches.due;
+    while (left > 0 && watches_can_send(session)) {
+        struct watch *watch = CONTAINER_OF(due->next, struct watch, queued);
+        if (!watch_tell(watch, &left)) {
+            list_append(due, &watch->queued);
+        }
+    }
+    *budget -= allowed - left;
+}
+
+void watches_stop(struct session *session)
+{
+    struct table *by_id = &session->watches.by_id;
+    for (size_t i = 0; i < by_id->capacity; i++) {
+        if (by_id->slots[i].value != NULL) {
+            watch_destroy(by_id->slots[i].value);
+        }
+    }
+    table_free(by_id);
+}

@@ -1,0 +1,157 @@
+#include "store/instances.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "engine/attendance.h"
+#include "engine/replay.h"
+#include "live/fixtures.h"
+#include "store/store.h"
+
+static void bind_key(struct query *query, const struct fixture_change *change)
+{
+    query_bind(query, change->scene);
+    query_bind_unsigned(query, change->instance);
+    query_bind(query, change->fixture.kind);
+    query_bind_text(query, change->fixture.id);
+}
+
+static void delete_fixture(struct database *writer, const struct fixture_change *change)
+{
+    struct query delete = database_query(
+        writer,
+        change->fixture.kind == 0
+            ? "DELETE FROM fixture WHERE scene = ? AND instance = ? AND ? = 0 AND ? = ''"
+            : "DELETE FROM fixture WHERE scene = ? AND instance = ? AND kind = ? AND id = ?");
+    bind_key(&delete, change);
+    query_run(&delete);
+}
+
+static void save_fixture(struct database *writer, const struct fixture_change *change)
+{
+    const struct fixture *fixture = &change->fixture;
+    struct bytes terms = {fixture->terms.bytes, sizeof fixture->terms};
+    while (terms.size > 0 && terms.data[terms.size - 1] == 0) {
+        terms.size--;
+    }
+    struct query save = database_query(
+        writer, "REPLACE INTO fixture VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    bind_key(&save, change);
+    query_bind_unsigned(&save, fixture->sequence);
+    query_bind(&save, fixture->ends_ms);
+    query_bind(&save, fixture->floor);
+    query_bind_real(&save, fixture->x);
+    query_bind_real(&save, fixture->y);
+    query_bind_real(&save, fixture->z);
+    query_bind_real(&save, fixture->to_x);
+    query_bind_real(&save, fixture->to_z);
+    query_bind_bytes(&save, terms);
+    query_run(&save);
+}
+
+static void save_presence(struct database *writer, const struct presence_change *change)
+{
+    struct query save =
+        database_query(writer, change->is_gone ? "DELETE FROM presence WHERE character = ?"
+                                               : "REPLACE INTO presence VALUES (?, ?, ?)");
+    query_bind(&save, change->character);
+    if (!change->is_gone) {
+        query_bind_real(&save, change->radius);
+        query_bind(&save, change->is_grounded);
+    }
+    query_run(&save);
+}
+
+void instances_save(struct database *writer, const struct live_changes *changes)
+{
+    for (size_t i = 0; i < changes->fixtures.count; i++) {
+        const struct fixture_change *change = &changes->fixtures.items[i];
+        (change->is_gone ? delete_fixture : save_fixture)(writer, change);
+    }
+    for (size_t i = 0; i < changes->presences.count; i++) {
+        save_presence(writer, &changes->presences.items[i]);
+    }
+}
+
+static struct fixture read_fixture(struct query *query)
+{
+    struct fixture fixture = {.kind = query_small(query)};
+    text_copy(fixture.id, sizeof fixture.id, query_text(query));
+    fixture.sequence = query_unsigned(query);
+    fixture.ends_ms = query_integer(query);
+    fixture.floor = query_small(query);
+    fixture.x = (float)query_real(query);
+    fixture.y = (float)query_real(query);
+    fixture.z = (float)query_real(query);
+    fixture.to_x = (float)query_real(query);
+    fixture.to_z = (float)query_real(query);
+    const struct bytes terms = query_bytes(query);
+    if (terms.size > 0) {
+        memcpy(fixture.terms.bytes, terms.data, MIN_OF(terms.size, sizeof fixture.terms));
+    }
+    return fixture;
+}
+
+/* One that the config has no place for stays stored, in case the config is put right. */
+static void resume_fixtures(struct database *database, struct engine *engine)
+{
+    struct query query = database_query(
+        database, "SELECT scene, instance, kind, id, sequence, ends_ms, floor, x, y, z, to_x, to_z,"
+                  " terms FROM fixture ORDER BY scene, instance, sequence");
+    while (query_next(&query)) {
+        const struct scene *scene = scenes_get(&engine->world.scenes, query_unsigned(&query));
+        const uint64_t number = query_unsigned(&query);
+        const struct fixture fixture = read_fixture(&query);
+        if (scene == NULL || !scene->is_active) {
+            continue;
+        }
+        struct fog_error error;
+        struct instance *instance = attendance_open(engine, scene, number, &error);
+        if (instance == NULL || fixture_check(&fixture, &scene->plan, &error) != FOG_OK ||
+            fixtures_recover(instance, &fixture, &error) != FOG_OK) {
+            log_warning(engine->log,
+                        "\"%s\" in instance %" PRIu64 " of scene \"%s\" is left out: %s",
+                        fixture.id, number, scene->plan.name, error.message);
+        }
+    }
+    LIST_EACH (link, &engine->live.instances) {
+        fixtures_settle(CONTAINER_OF(link, struct instance, member));
+    }
+}
+
+/* Each has the whole of its quiet time again. */
+static void resume_presences(struct database *database, struct engine *engine)
+{
+    struct live_changes *unsaved = &engine->live.unsaved;
+    struct query query =
+        database_query(database, "SELECT character, radius, is_grounded FROM presence");
+    while (engine->failure.status == FOG_OK && query_next(&query)) {
+        const int64_t id = query_integer(&query);
+        const float radius = (float)query_real(&query);
+        const struct last_heard heard = {engine_steady_ms(engine), radius,
+                                         query_integer(&query) != 0, true};
+        const size_t unsaved_before = unsaved->presences.count;
+        const struct character *character =
+            id > 0 ? replay_get(engine, id, NO_MAP, store_load_at_once, database) : NULL;
+        if (character != NULL && radius >= 0 && attendance_restore(engine, character, heard)) {
+            unsaved->presences.count = unsaved_before;
+        } else {
+            const struct presence_change gone = {id, .is_gone = true};
+            live_check(&engine->live, ARRAY_PUSH(&unsaved->presences, gone));
+        }
+    }
+    query_finish(&query);
+}
+
+enum fog_status instances_resume(struct database *writer, struct engine *engine,
+                                 struct fog_error *error)
+{
+    resume_fixtures(writer, engine);
+    resume_presences(writer, engine);
+    if (engine->live.is_out_of_memory) {
+        database_fail_for_memory(writer);
+    } else if (engine->failure.status != FOG_OK) {
+        database_fail(writer, engine->failure.status, "%s", engine->failure.message);
+    }
+    return database_end(writer, error);
+}
