@@ -19,7 +19,7 @@ static enum fog_status load_config(const struct admin_host *host, struct config 
 {
     enum fog_status status = options_load_config(DAEMON_OF(host)->options, config, error);
     if (status == FOG_OK &&
-        (status = doors_check_certificate(config, host->https, error)) != FOG_OK) {
+        (status = entrances_check_certificate(config, host->https, error)) != FOG_OK) {
         config_free(config);
     }
     return status;
@@ -42,7 +42,7 @@ static void follow_config(struct admin_host *host)
 {
     struct daemon *daemon = DAEMON_OF(host);
     daemon->context.log.level = host->config->server.log_level;
-    doors_set_limits(&daemon->doors, &host->config->server);
+    entrances_set_limits(&daemon->entrances, &host->config->server);
     log_warnings(&daemon->context);
 }
 
@@ -72,7 +72,7 @@ static void reload_for_signal(struct daemon *daemon)
 
 static void close_handles(struct daemon *daemon)
 {
-    doors_close(&daemon->doors);
+    entrances_close(&daemon->entrances);
     uv_close((uv_handle_t *)&daemon->before_waiting, NULL);
     uv_close((uv_handle_t *)&daemon->busy, NULL);
     uv_close((uv_handle_t *)&daemon->ticker, NULL);
@@ -122,7 +122,7 @@ static void take_turn(uv_prepare_t *prepare)
         }
         phase_advance(daemon);
     }
-    doors_turn(&daemon->doors);
+    entrances_turn(&daemon->entrances);
     const int64_t delay_ms = daemon->service ? hub_delay_ms(&daemon->service->hub) : 0;
     if (delay_ms > 0) {
         uv_timer_start(&daemon->pace, wake_loop, (uint64_t)delay_ms, 0);
@@ -140,7 +140,7 @@ static void tick(uv_timer_t *timer)
     struct daemon *daemon = CONTAINER_OF(timer, struct daemon, ticker);
     systemd_say_alive();
     log_report_suppressed(&daemon->context.log);
-    doors_tick(&daemon->doors);
+    entrances_tick(&daemon->entrances);
     if (daemon->service != NULL) {
         service_tick(daemon->service);
     }
@@ -195,7 +195,7 @@ static enum fog_status start(struct daemon *daemon, struct fog_error *error)
     };
     if (kernel_choose(getenv("FOG_KERNEL"), &context->kernel, error) != FOG_OK ||
         folder_open(&context->folder, context->config.server.data, error) != FOG_OK ||
-        doors_open(&daemon->doors, &daemon->loop, context, error) != FOG_OK ||
+        entrances_open(&daemon->entrances, &daemon->loop, context, error) != FOG_OK ||
         (service = service_recover(context, error)) == NULL ||
         phase_serve(daemon, service, error) != FOG_OK) {
         return error->status;
@@ -224,7 +224,7 @@ static enum fog_status run_loop(struct daemon *daemon, struct fog_error *error)
         close_handles(daemon);
     }
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
-    doors_free(&daemon->doors);
+    entrances_free(&daemon->entrances);
     uv_loop_close(&daemon->loop);
     *error = daemon->failure;
     if (error->status == FOG_OK) {

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "daemon/daemon.h"
-#include "daemon/doors_check.h"
+#include "daemon/entrances_check.h"
 #include "daemon/summary.h"
 #include "daemon/systemd.h"
 
@@ -16,7 +16,7 @@ static enum fog_status check_config(const struct options *options, struct fog_er
     if (status != FOG_OK) {
         return status;
     }
-    status = doors_check_config(&config, error);
+    status = entrances_check_config(&config, error);
     if (status == FOG_OK) {
         summary_print(&config);
     }

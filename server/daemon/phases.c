@@ -11,7 +11,7 @@ enum {
 
 static void stop_admitting(struct daemon *daemon, enum fog_status status, const char *cause)
 {
-    daemon->doors.gate.hub = NULL;
+    daemon->entrances.gate.hub = NULL;
     error_set(&daemon->context.host.trouble, status, "%s", cause);
     systemd_say_status(daemon->context.host.trouble.message);
 }
@@ -25,7 +25,7 @@ enum fog_status phase_serve(struct daemon *daemon, struct service *service, stru
     }
     daemon->phase = PHASE_SERVING;
     daemon->service = service;
-    daemon->doors.gate.hub = &service->hub;
+    daemon->entrances.gate.hub = &service->hub;
     daemon->context.host.trouble = (struct fog_error){0};
     systemd_say_status("serving");
     return FOG_OK;

@@ -2,7 +2,7 @@
 #ifndef FOG_DAEMON_STATE_H
 #define FOG_DAEMON_STATE_H
 
-#include "daemon/doors.h"
+#include "daemon/entrances.h"
 #include "daemon/options.h"
 
 enum phase {
@@ -16,7 +16,7 @@ struct daemon {
     const struct options *options;
     uv_loop_t loop;
     struct service_context context;
-    struct doors doors;
+    struct entrances entrances;
 
     enum phase phase;
     struct service *service; /* While serving or leaving. */

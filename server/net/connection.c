@@ -153,7 +153,7 @@ static enum fog_status admit(struct connection *connection, struct fog_error *er
     uv_tcp_getpeername(&connection->tcp, (struct sockaddr *)&peer, &(int){sizeof peer});
     address_format(&peer, address, sizeof address);
     const enum fog_status status =
-        lobby_enter(&visitor->gate->lobbies[DOOR_TCP], &visitor->stranger, &peer,
+        lobby_enter(&visitor->gate->lobbies[ENTRANCE_TCP], &visitor->stranger, &peer,
                     uv_now(connection->handle.loop), error);
     return status == FOG_OK ? gate_admit(visitor, address, error) : status;
 }
@@ -170,7 +170,7 @@ static void turn_away(struct connection *connection, const struct fog_error *err
 bool connection_accept(struct gate *gate, uv_stream_t *listener)
 {
     const bool is_local = listener->type == UV_NAMED_PIPE;
-    if (!is_local && !lobby_has_room(&gate->lobbies[DOOR_TCP], uv_now(listener->loop))) {
+    if (!is_local && !lobby_has_room(&gate->lobbies[ENTRANCE_TCP], uv_now(listener->loop))) {
         return false;
     }
     struct connection *connection = calloc(1, sizeof *connection);

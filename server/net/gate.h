@@ -13,11 +13,11 @@ enum {
 };
 
 /* The network's. The admin socket is not one of them. */
-enum door {
-    DOOR_TCP,
-    DOOR_HTTP,
-    DOOR_HTTPS,
-    DOOR_COUNT,
+enum entrance {
+    ENTRANCE_TCP,
+    ENTRANCE_HTTP,
+    ENTRANCE_HTTPS,
+    ENTRANCE_COUNT,
 };
 
 struct gate {
@@ -26,7 +26,7 @@ struct gate {
     size_t max_peers;
     size_t network_peers; /* Those that have shown a valid token. The rest are in the lobbies. */
     size_t local_peers;
-    struct lobby lobbies[DOOR_COUNT];
+    struct lobby lobbies[ENTRANCE_COUNT];
     uint64_t turned_away;
     char read_buffer[64 << 10]; /* Shared by all connections, so that an idle one holds none. */
 };

@@ -2,7 +2,7 @@
  * An HTTP/1.1 server, with or without TLS: libwebsockets on our loop, behind our own listener.
  *
  * A connection carries one request, or becomes a WebSocket. Until it shows a token it is a stranger
- * in the door's lobby. Loop thread only.
+ * in the entrance's lobby. Loop thread only.
  */
 #ifndef FOG_NET_HTTP_H
 #define FOG_NET_HTTP_H

@@ -9,9 +9,9 @@ struct origin {
     size_t strangers;
 };
 
-void lobby_init(struct lobby *lobby, const char *door, struct log *log)
+void lobby_init(struct lobby *lobby, const char *entrance, struct log *log)
 {
-    *lobby = (struct lobby){.door = door, .log = log};
+    *lobby = (struct lobby){.entrance = entrance, .log = log};
     list_init(&lobby->strangers);
 }
 
@@ -55,7 +55,7 @@ enum fog_status lobby_enter(struct lobby *lobby, struct stranger *stranger,
     if (key != 0 && join_origin(lobby, stranger, key, error) != FOG_OK) {
         char name[64];
         address_format(address, name, sizeof name);
-        log_warning(lobby->log, "%s turned %s away: %s", lobby->door, name, error->message);
+        log_warning(lobby->log, "%s turned %s away: %s", lobby->entrance, name, error->message);
         lobby->turned_away++;
         return error->status;
     }
@@ -63,7 +63,7 @@ enum fog_status lobby_enter(struct lobby *lobby, struct stranger *stranger,
         log_warning(lobby->log,
                     "%s is at its limit of %zu connections that have shown no token "
                     "(max_handshakes); dropping the oldest",
-                    lobby->door, lobby->most);
+                    lobby->entrance, lobby->most);
         lobby->turned_away++;
         struct stranger *unlucky = oldest(lobby);
         lobby_leave(unlucky);

@@ -1,10 +1,10 @@
 /*
- * The strangers at one door: connections that have not yet shown a valid token.
+ * The strangers at one entrance: connections that have not yet shown a valid token.
  *
- * They are limited apart from peers, and each door has its own, so a flood at one takes nothing
- * from the peers or from the other doors. While a lobby is full, newcomers wait in the kernel's
+ * They are limited apart from peers, and each entrance has its own, so a flood at one takes nothing
+ * from the peers or from the other entrances. While a lobby is full, newcomers wait in the kernel's
  * backlog, which lets an honest rush through; once its oldest stranger has had a fair time, that
- * one makes way, so idle connections cannot hold the door shut. Loop thread only.
+ * one makes way, so idle connections cannot hold the entrance shut. Loop thread only.
  */
 #ifndef FOG_NET_LOBBY_H
 #define FOG_NET_LOBBY_H
@@ -28,7 +28,7 @@ struct stranger {
 };
 
 struct lobby {
-    const char *door;
+    const char *entrance;
     struct log *log;
     size_t most;
     size_t most_per_origin;
@@ -40,7 +40,7 @@ struct lobby {
 };
 
 /* The caller then sets the two limits, and may change them at any time. */
-void lobby_init(struct lobby *lobby, const char *door, struct log *log);
+void lobby_init(struct lobby *lobby, const char *entrance, struct log *log);
 
 /* Whether to accept another connection now. */
 bool lobby_has_room(const struct lobby *lobby, uint64_t now_ms);

@@ -1,5 +1,5 @@
 /*
- * How the https door shakes hands. Loop thread only.
+ * How the https entrance shakes hands. Loop thread only.
  *
  * Handshakes run on the loop, so each turn they get a few milliseconds between them. Those that
  * miss out find nothing to read, and since their sockets stay readable, go on in a later turn.

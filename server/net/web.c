@@ -12,14 +12,14 @@ static struct metrics_moment observe(const struct web *web)
         .max_peers = gate->max_peers,
         .turned_away = gate->turned_away,
     };
-    for (int door = 0; door < DOOR_COUNT; door++) {
-        moment.handshakes += gate->lobbies[door].count;
-        moment.turned_away += gate->lobbies[door].turned_away;
+    for (int entrance = 0; entrance < ENTRANCE_COUNT; entrance++) {
+        moment.handshakes += gate->lobbies[entrance].count;
+        moment.turned_away += gate->lobbies[entrance].turned_away;
     }
     return moment;
 }
 
-/* The door with TLS is the one that faces the internet. */
+/* The entrance with TLS is the one that faces the internet. */
 static bool is_public(const struct web *web)
 {
     return web->server.tls.certificate != NULL;

@@ -50,11 +50,11 @@ void tunnel_make_certificate(const char *name, const char *kind, int days)
     ck_assert_msg(outcome.exit_code == 0, "openssl x509: %.1500s", outcome.err);
 }
 
-const char *tunnel_address(const struct test_daemon *daemon, enum door door)
+const char *tunnel_address(const struct test_daemon *daemon, enum entrance entrance)
 {
-    static const char *const keys[DOOR_COUNT] = {"listen", "http", "https"};
+    static const char *const keys[ENTRANCE_COUNT] = {"listen", "http", "https"};
     struct peer *admin = peer_open(daemon, NULL, NULL);
-    const char *address = member_text(peer_call(admin, "status", NULL), keys[door]);
+    const char *address = member_text(peer_call(admin, "status", NULL), keys[entrance]);
     peer_close(admin);
     return address;
 }
@@ -194,7 +194,7 @@ static BIO *wrap_in_tls(BIO *wire)
     return BIO_push(BIO_new_ssl(context, true), wire);
 }
 
-struct tunnel *tunnel_connect(const char *address, enum door door)
+struct tunnel *tunnel_connect(const char *address, enum entrance entrance)
 {
     static const char upgrade[] =
         "GET /any/path?x=1 HTTP/1.1\r\nHost: fogd\r\nOrigin: https://game.example\r\n"
@@ -205,7 +205,7 @@ struct tunnel *tunnel_connect(const char *address, enum door door)
     struct peer *peer = pump->tunnel.peer = peer_connect(&(struct test_daemon){.listen = address});
     /* Left to itself, the kernel would hide a slow reader behind megabytes. */
     setsockopt(peer->socket, SOL_SOCKET, SO_RCVBUF, &(int){128 << 10}, sizeof(int));
-    if (door == DOOR_TCP) {
+    if (entrance == ENTRANCE_TCP) {
         return &pump->tunnel;
     }
     int pair[2];
@@ -215,7 +215,7 @@ struct tunnel *tunnel_connect(const char *address, enum door door)
     pump->inner = pair[1];
     pump->random = (struct random){pumps.count};
     pump->wire = BIO_new_socket(pump->outer, BIO_CLOSE);
-    pump->wire = door == DOOR_HTTPS ? wrap_in_tls(pump->wire) : pump->wire;
+    pump->wire = entrance == ENTRANCE_HTTPS ? wrap_in_tls(pump->wire) : pump->wire;
     BIO_socket_nbio(pump->outer, true);
     buffer_append(&pump->outbound, upgrade, strlen(upgrade));
     pthread_t thread;
@@ -224,10 +224,10 @@ struct tunnel *tunnel_connect(const char *address, enum door door)
     return &pump->tunnel;
 }
 
-struct tunnel *tunnel_open(const struct test_daemon *daemon, enum door door, const char *token,
-                           const char *stream)
+struct tunnel *tunnel_open(const struct test_daemon *daemon, enum entrance entrance,
+                           const char *token, const char *stream)
 {
-    struct tunnel *tunnel = tunnel_connect(tunnel_address(daemon, door), door);
+    struct tunnel *tunnel = tunnel_connect(tunnel_address(daemon, entrance), entrance);
     peer_hello(tunnel->peer, token, stream, 0);
     PEER_EXPECT(tunnel->peer, WELCOME);
     return tunnel;

@@ -9,14 +9,15 @@
 #include "net/gate.h"
 #include "support/peer.h"
 
-/* A daemon's [server] section with every door open, for a test that has made "site". */
-#define ALL_DOORS "[server]\nhttps = 127.0.0.1:0\ntls_certificate = site.crt\ntls_key = site.key\n"
+/* A daemon's [server] section with every entrance open, for a test that has made "site". */
+#define ALL_ENTRANCES                                                                              \
+    "[server]\nhttps = 127.0.0.1:0\ntls_certificate = site.crt\ntls_key = site.key\n"
 
 /* Writes NAME.crt, self-signed for 127.0.0.1, and NAME.key. `kind` is "ec", or as "rsa:2048". */
 void tunnel_make_certificate(const char *name, const char *kind, int days);
 
-/* Where a door listens, as HOST:PORT. */
-const char *tunnel_address(const struct test_daemon *daemon, enum door door);
+/* Where an entrance listens, as HOST:PORT. */
+const char *tunnel_address(const struct test_daemon *daemon, enum entrance entrance);
 
 /* It lasts until the test ends. */
 struct tunnel {
@@ -26,11 +27,11 @@ struct tunnel {
     _Atomic int close_status;       /* 0 until the daemon's Close has come. */
 };
 
-/* Does not wait for the daemon. At DOOR_TCP, the peer is connected directly. */
-struct tunnel *tunnel_connect(const char *address, enum door door);
+/* Does not wait for the daemon. At ENTRANCE_TCP, the peer is connected directly. */
+struct tunnel *tunnel_connect(const char *address, enum entrance entrance);
 
 /* Connects and is welcomed. */
-struct tunnel *tunnel_open(const struct test_daemon *daemon, enum door door, const char *token,
-                           const char *stream);
+struct tunnel *tunnel_open(const struct test_daemon *daemon, enum entrance entrance,
+                           const char *token, const char *stream);
 
 #endif

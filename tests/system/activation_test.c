@@ -103,12 +103,14 @@ START_TEST(a_socket_named_https_speaks_tls)
 {
     const struct passed https = listen_tcp();
     tunnel_make_certificate("site", "ec", 30);
-    const char *config = test_write("tls.ini", ALL_DOORS "[scene land]\nwidth = 9\ndepth = 9\n");
+    const char *config =
+        test_write("tls.ini", ALL_ENTRANCES "[scene land]\nwidth = 9\ndepth = 9\n");
     struct test_daemon daemon = {.program = activate_with(config, "https", https.descriptor, -1),
                                  .admin_socket = test_path("data/admin.sock")};
     WAIT_UNTIL(strstr(test_read(daemon.program.err_path), "is ready") != NULL);
-    ck_assert_str_eq(tunnel_address(&daemon, DOOR_HTTPS), https.address);
-    peer_ping(tunnel_open(&daemon, DOOR_HTTPS, peer_token(&daemon, "source", NULL), NULL)->peer);
+    ck_assert_str_eq(tunnel_address(&daemon, ENTRANCE_HTTPS), https.address);
+    peer_ping(
+        tunnel_open(&daemon, ENTRANCE_HTTPS, peer_token(&daemon, "source", NULL), NULL)->peer);
     daemon_stop(&daemon);
 }
 END_TEST

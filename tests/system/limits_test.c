@@ -1,4 +1,5 @@
-/* Who may wait at a door, for how long, and where a door may be. Only loopback is ever bound. */
+/* Who may wait at an entrance, for how long, and where an entrance may be. Only loopback is ever
+ * bound. */
 #include <signal.h>
 
 #include "base/random.h"
@@ -13,7 +14,7 @@
 static struct test_daemon start(const char *settings)
 {
     tunnel_make_certificate("site", "ec", 30);
-    return daemon_start(test_format(ALL_DOORS "%s" SCENE, settings));
+    return daemon_start(test_format(ALL_ENTRANCES "%s" SCENE, settings));
 }
 
 static struct sockaddr_storage parse(const char *host)
@@ -60,7 +61,7 @@ static struct outcome check(const char *settings)
     return program_run(ARGUMENTS("fogd", "--check", "--config", config));
 }
 
-START_TEST(a_plain_door_on_a_public_address_needs_a_setting)
+START_TEST(a_plain_entrance_on_a_public_address_needs_a_setting)
 {
     static const char *const settings[] = {"listen = 0.0.0.0:7460\n", "http = [::]:7461\n",
                                            "listen = 203.0.113.7:7460\n"};
@@ -135,25 +136,25 @@ START_TEST(strangers_cannot_keep_a_peer_out)
 {
     struct test_daemon daemon = start("max_peers = 3\nmax_handshakes = 4\n");
     const char *token = peer_token(&daemon, "source", NULL);
-    struct peer *first[DOOR_COUNT];
-    for (enum door door = 0; door < DOOR_COUNT; door++) {
-        const char *address = tunnel_address(&daemon, door);
-        first[door] = tunnel_connect(address, door)->peer;
+    struct peer *first[ENTRANCE_COUNT];
+    for (enum entrance entrance = 0; entrance < ENTRANCE_COUNT; entrance++) {
+        const char *address = tunnel_address(&daemon, entrance);
+        first[entrance] = tunnel_connect(address, entrance)->peer;
         for (int i = 0; i < 5; i++) {
-            tunnel_connect(address, door);
+            tunnel_connect(address, entrance);
         }
     }
-    struct peer *peers[DOOR_COUNT];
-    for (enum door door = 0; door < DOOR_COUNT; door++) {
-        peers[door] = tunnel_open(&daemon, door, token, NULL)->peer;
+    struct peer *peers[ENTRANCE_COUNT];
+    for (enum entrance entrance = 0; entrance < ENTRANCE_COUNT; entrance++) {
+        peers[entrance] = tunnel_open(&daemon, entrance, token, NULL)->peer;
     }
-    ck_assert_ptr_null(peer_read(first[DOOR_TCP]));
-    ck_assert_ptr_null(peer_read(first[DOOR_HTTP]));
+    ck_assert_ptr_null(peer_read(first[ENTRANCE_TCP]));
+    ck_assert_ptr_null(peer_read(first[ENTRANCE_HTTP]));
     const char *scrape = http_scrape(http_address(&daemon));
     ck_assert_double_eq(http_metric(scrape, "fogd_network_peers"), 3);
-    ck_assert_double_le(http_metric(scrape, "fogd_handshakes"), 4 * DOOR_COUNT);
-    for (enum door door = 0; door < DOOR_COUNT; door++) {
-        peer_ping(peers[door]);
+    ck_assert_double_le(http_metric(scrape, "fogd_handshakes"), 4 * ENTRANCE_COUNT);
+    for (enum entrance entrance = 0; entrance < ENTRANCE_COUNT; entrance++) {
+        peer_ping(peers[entrance]);
     }
     ASSERT_CONTAINS(daemon_stop(&daemon), "https is at its limit of 4 connections");
 }
@@ -177,12 +178,12 @@ START_TEST(a_rush_far_larger_than_the_lobby_all_gets_in)
 {
     struct test_daemon daemon = start("max_handshakes = 8\n");
     const char *token = peer_token(&daemon, "source", NULL);
-    for (enum door door = 0; door < DOOR_COUNT; door++) {
-        const char *address = tunnel_address(&daemon, door);
+    for (enum entrance entrance = 0; entrance < ENTRANCE_COUNT; entrance++) {
+        const char *address = tunnel_address(&daemon, entrance);
         struct peer *peers[80];
         ck_assert_int_eq(kill(daemon.program.pid, SIGSTOP), 0);
         for (size_t i = 0; i < COUNT_OF(peers); i++) {
-            peers[i] = tunnel_connect(address, door)->peer;
+            peers[i] = tunnel_connect(address, entrance)->peer;
             peer_hello(peers[i], token, NULL, 0);
         }
         ck_assert_int_eq(kill(daemon.program.pid, SIGCONT), 0);
@@ -199,14 +200,14 @@ END_TEST
 START_TEST(every_handshake_has_a_deadline_and_a_peer_has_none)
 {
     struct test_daemon daemon = start("");
-    const char *https = tunnel_address(&daemon, DOOR_HTTPS);
+    const char *https = tunnel_address(&daemon, ENTRANCE_HTTPS);
     struct peer *peer =
-        tunnel_open(&daemon, DOOR_HTTPS, peer_token(&daemon, "source", NULL), NULL)->peer;
-    struct peer *upgraded = tunnel_connect(https, DOOR_HTTPS)->peer;
-    struct peer *silent = tunnel_connect(https, DOOR_TCP)->peer;
-    struct peer *halting = tunnel_connect(https, DOOR_TCP)->peer;
+        tunnel_open(&daemon, ENTRANCE_HTTPS, peer_token(&daemon, "source", NULL), NULL)->peer;
+    struct peer *upgraded = tunnel_connect(https, ENTRANCE_HTTPS)->peer;
+    struct peer *silent = tunnel_connect(https, ENTRANCE_TCP)->peer;
+    struct peer *halting = tunnel_connect(https, ENTRANCE_TCP)->peer;
     peer_send_bytes(halting, "\x16\x03\x01\x02\x00\x01", 6);
-    ck_assert_ptr_null(peer_read(tunnel_connect(https, DOOR_HTTP)->peer)); /* No TLS at all. */
+    ck_assert_ptr_null(peer_read(tunnel_connect(https, ENTRANCE_HTTP)->peer)); /* No TLS at all. */
 
     peer_expect_goodbye(upgraded, FOG_UNAVAILABLE, "no Hello");
     ck_assert_ptr_null(peer_read(halting));
@@ -218,7 +219,7 @@ START_TEST(every_handshake_has_a_deadline_and_a_peer_has_none)
 END_TEST
 
 TEST_MAIN(only_loopback_and_private_ranges_are_not_public,
-          a_plain_door_on_a_public_address_needs_a_setting,
+          a_plain_entrance_on_a_public_address_needs_a_setting,
           a_lobby_keeps_its_limits_whoever_comes_and_goes, strangers_cannot_keep_a_peer_out,
           two_strangers_cannot_both_take_the_last_place,
           a_rush_far_larger_than_the_lobby_all_gets_in,

@@ -1,4 +1,4 @@
-/* The https door and its certificate. */
+/* The https entrance and its certificate. */
 #include <openssl/ssl.h>
 #include <signal.h>
 #include <time.h>
@@ -33,13 +33,13 @@ static struct test_daemon start(void)
 {
     tunnel_make_certificate("first", "ec", 30);
     install(contents("first.crt"), contents("first.key"));
-    return daemon_start(ALL_DOORS SCENE);
+    return daemon_start(ALL_ENTRANCES SCENE);
 }
 
-START_TEST(the_public_door_has_health_checks_but_no_metrics)
+START_TEST(the_public_entrance_has_health_checks_but_no_metrics)
 {
     struct test_daemon daemon = start();
-    const char *https = tunnel_address(&daemon, DOOR_HTTPS);
+    const char *https = tunnel_address(&daemon, ENTRANCE_HTTPS);
     ASSERT_CONTAINS(FETCH(https, "/healthz", "first.crt", "--http2").out, "HTTP/1.1 200");
     ASSERT_CONTAINS(FETCH(https, "/readyz", "first.crt", NULL).out, "\r\n\r\nready\n");
     const char *refusal = FETCH(https, "/metrics", "first.crt", NULL).out;
@@ -52,7 +52,7 @@ END_TEST
 START_TEST(it_speaks_tls_1_2_and_1_3_on_the_cheapest_curve_and_nothing_older)
 {
     struct test_daemon daemon = start();
-    const char *https = tunnel_address(&daemon, DOOR_HTTPS);
+    const char *https = tunnel_address(&daemon, ENTRANCE_HTTPS);
     const char *const versions[][2] = {{"-tls1_2", "TLSv1.2"}, {"-tls1_3", "TLSv1.3"}};
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
         const char *said =
@@ -78,9 +78,9 @@ static double days_left(const struct test_daemon *daemon)
 START_TEST(a_reload_or_sighup_swaps_the_certificate_and_drops_nobody)
 {
     struct test_daemon daemon = start();
-    const char *https = tunnel_address(&daemon, DOOR_HTTPS);
+    const char *https = tunnel_address(&daemon, ENTRANCE_HTTPS);
     struct peer *peer =
-        tunnel_open(&daemon, DOOR_HTTPS, peer_token(&daemon, "source", NULL), NULL)->peer;
+        tunnel_open(&daemon, ENTRANCE_HTTPS, peer_token(&daemon, "source", NULL), NULL)->peer;
     ck_assert_double_eq_tol(days_left(&daemon), 30, 0.1);
 
     /* Another kind of key, all in one file and with Windows line ends. */
@@ -115,7 +115,7 @@ static void check_refused(const struct test_daemon *daemon, const char *cause)
         ASSERT_CONTAINS(outcomes[i].err, cause);
     }
     ck_assert_int_eq(
-        FETCH(tunnel_address(daemon, DOOR_HTTPS), "/healthz", "first.crt", NULL).exit_code, 0);
+        FETCH(tunnel_address(daemon, ENTRANCE_HTTPS), "/healthz", "first.crt", NULL).exit_code, 0);
 }
 
 START_TEST(a_bad_pair_is_refused_with_its_cause_and_the_old_one_stays)
@@ -150,7 +150,7 @@ START_TEST(a_bad_pair_is_refused_with_its_cause_and_the_old_one_stays)
     test_write(config, "[server]\nhttps = 127.0.0.1:0\n" SCENE);
     check_refused(&daemon, "https needs a certificate");
 
-    /* The door stays open until a restart, so it cannot lose its certificate. */
+    /* The entrance stays open until a restart, so it cannot lose its certificate. */
     test_write(config, SCENE);
     ASSERT_CONTAINS(FOGCTL(&daemon, "reload").err, "https needs a certificate");
     daemon_stop(&daemon);
@@ -166,7 +166,7 @@ START_TEST(a_start_needs_a_certificate_but_not_a_fresh_one)
     ASSERT_CONTAINS(outcome.err, "set tls_certificate and tls_key");
 
     tunnel_make_certificate("site", "ec", -1);
-    struct test_daemon daemon = daemon_start(ALL_DOORS SCENE);
+    struct test_daemon daemon = daemon_start(ALL_ENTRANCES SCENE);
     ASSERT_CONTAINS(daemon_stop(&daemon), "the certificate expired on");
 }
 END_TEST
@@ -207,7 +207,7 @@ START_TEST(a_handshake_waits_out_a_spent_turn_but_a_connection_does_not)
 }
 END_TEST
 
-TEST_MAIN(the_public_door_has_health_checks_but_no_metrics,
+TEST_MAIN(the_public_entrance_has_health_checks_but_no_metrics,
           it_speaks_tls_1_2_and_1_3_on_the_cheapest_curve_and_nothing_older,
           a_reload_or_sighup_swaps_the_certificate_and_drops_nobody,
           a_bad_pair_is_refused_with_its_cause_and_the_old_one_stays,

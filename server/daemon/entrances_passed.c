@@ -1,11 +1,11 @@
-#include "daemon/doors_passed.h"
+#include "daemon/entrances_passed.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <systemd/sd-daemon.h>
 
-static const char *const door_names[DOOR_COUNT] = {"protocol", "http", "https"};
+static const char *const entrance_names[ENTRANCE_COUNT] = {"protocol", "http", "https"};
 
 /* Without FileDescriptorName=, systemd gives the unit's name, and libsystemd "unknown". */
 static bool is_unnamed(const char *name)
@@ -14,7 +14,7 @@ static bool is_unnamed(const char *name)
     return strcmp(name, "unknown") == 0 || (suffix != NULL && strcmp(suffix, ".socket") == 0);
 }
 
-static enum fog_status place(int passed[DOOR_COUNT], int descriptor, const char *name,
+static enum fog_status place(int passed[ENTRANCE_COUNT], int descriptor, const char *name,
                              struct fog_error *error)
 {
     /* Above all not a Unix socket, whose peers would be taken for admins. */
@@ -25,10 +25,10 @@ static enum fog_status place(int passed[DOOR_COUNT], int descriptor, const char 
                           name);
     }
     bool is_known = false;
-    for (int door = 0; door < DOOR_COUNT; door++) {
-        const bool fits = is_unnamed(name) || strcmp(name, door_names[door]) == 0;
-        if (fits && passed[door] < 0) {
-            passed[door] = descriptor;
+    for (int entrance = 0; entrance < ENTRANCE_COUNT; entrance++) {
+        const bool fits = is_unnamed(name) || strcmp(name, entrance_names[entrance]) == 0;
+        if (fits && passed[entrance] < 0) {
+            passed[entrance] = descriptor;
             return FOG_OK;
         }
         is_known |= fits;
@@ -39,7 +39,7 @@ static enum fog_status place(int passed[DOOR_COUNT], int descriptor, const char 
                       name, is_known ? "is one too many" : "has an unknown name");
 }
 
-static enum fog_status place_each(int passed[DOOR_COUNT], char *const *names, int count,
+static enum fog_status place_each(int passed[ENTRANCE_COUNT], char *const *names, int count,
                                   bool unnamed, struct fog_error *error)
 {
     for (int i = 0; i < count; i++) {
@@ -51,9 +51,9 @@ static enum fog_status place_each(int passed[DOOR_COUNT], char *const *names, in
     return FOG_OK;
 }
 
-enum fog_status doors_take_passed(int passed[DOOR_COUNT], struct fog_error *error)
+enum fog_status entrances_take_passed(int passed[ENTRANCE_COUNT], struct fog_error *error)
 {
-    passed[DOOR_TCP] = passed[DOOR_HTTP] = passed[DOOR_HTTPS] = -1;
+    passed[ENTRANCE_TCP] = passed[ENTRANCE_HTTP] = passed[ENTRANCE_HTTPS] = -1;
     char **names = NULL;
     const int count = sd_listen_fds_with_names(true, &names);
     if (count < 0) {

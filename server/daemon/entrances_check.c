@@ -1,4 +1,4 @@
-#include "daemon/doors_check.h"
+#include "daemon/entrances_check.h"
 
 #include <string.h>
 #include <time.h>
@@ -6,16 +6,16 @@
 #include "net/address.h"
 #include "net/socket.h"
 
-const char *doors_key(enum door door)
+const char *entrances_key(enum entrance entrance)
 {
-    static const char *const keys[DOOR_COUNT] = {"listen", "http", "https"};
-    return keys[door];
+    static const char *const keys[ENTRANCE_COUNT] = {"listen", "http", "https"};
+    return keys[entrance];
 }
 
-const char *doors_setting(const struct config *config, enum door door)
+const char *entrances_setting(const struct config *config, enum entrance entrance)
 {
     const struct server_config *server = &config->server;
-    return (const char *[DOOR_COUNT]){server->listen, server->http, server->https}[door];
+    return (const char *[ENTRANCE_COUNT]){server->listen, server->http, server->https}[entrance];
 }
 
 static enum fog_status require_certificate(const struct config *config, struct fog_error *error)
@@ -28,10 +28,11 @@ static enum fog_status require_certificate(const struct config *config, struct f
     return FOG_OK;
 }
 
-enum fog_status doors_check_address(const struct config *config, enum door door,
-                                    const struct sockaddr_storage *address, struct fog_error *error)
+enum fog_status entrances_check_address(const struct config *config, enum entrance entrance,
+                                        const struct sockaddr_storage *address,
+                                        struct fog_error *error)
 {
-    if (door == DOOR_HTTPS) {
+    if (entrance == ENTRANCE_HTTPS) {
         return require_certificate(config, error);
     }
     if (config->server.allow_plain_public || !address_is_public(address)) {
@@ -43,11 +44,11 @@ enum fog_status doors_check_address(const struct config *config, enum door door,
                       "%s on %s would take tokens unencrypted on a public address; use a private "
                       "one, with https for players, or behind a firewall set "
                       "allow_plain_public = yes in [server]",
-                      doors_key(door), name);
+                      entrances_key(entrance), name);
 }
 
-enum fog_status doors_check_certificate(const struct config *config, const char *https,
-                                        struct fog_error *error)
+enum fog_status entrances_check_certificate(const struct config *config, const char *https,
+                                            struct fog_error *error)
 {
     if (strcmp(https, "off") == 0) {
         return FOG_OK;
@@ -60,17 +61,18 @@ enum fog_status doors_check_certificate(const struct config *config, const char 
     return status;
 }
 
-enum fog_status doors_check_config(const struct config *config, struct fog_error *error)
+enum fog_status entrances_check_config(const struct config *config, struct fog_error *error)
 {
-    for (enum door door = 0; door < DOOR_COUNT; door++) {
-        const char *setting = doors_setting(config, door);
+    for (enum entrance entrance = 0; entrance < ENTRANCE_COUNT; entrance++) {
+        const char *setting = entrances_setting(config, entrance);
         struct sockaddr_storage address;
         if (strcmp(setting, "off") != 0 &&
             (socket_resolve(setting, &address, error) != FOG_OK ||
-             doors_check_address(config, door, &address, error) != FOG_OK)) {
+             entrances_check_address(config, entrance, &address, error) != FOG_OK)) {
             return error->status;
         }
     }
     /* Even with https off, the certificate may be for a socket that systemd passes. */
-    return config->certificate.leaf == NULL ? FOG_OK : doors_check_certificate(config, "", error);
+    return config->certificate.leaf == NULL ? FOG_OK
+                                            : entrances_check_certificate(config, "", error);
 }

@@ -1,0 +1,28 @@
+/* What a config must satisfy before an entrance is opened on it. */
+#ifndef FOG_DAEMON_ENTRANCES_CHECK_H
+#define FOG_DAEMON_ENTRANCES_CHECK_H
+
+#include "formats/config.h"
+#include "net/gate.h"
+
+/* The entrance's key in the config, and its value there. */
+const char *entrances_key(enum entrance entrance);
+const char *entrances_setting(const struct config *config, enum entrance entrance);
+
+/* Whether the entrance may listen at this address: with a certificate, or else out of the public's
+ * reach. */
+FOG_MUST_USE enum fog_status entrances_check_address(const struct config *config,
+                                                     enum entrance entrance,
+                                                     const struct sockaddr_storage *address,
+                                                     struct fog_error *error);
+
+/* Unless `https` is "off", that there is a certificate and that it is valid now. On any thread. */
+FOG_MUST_USE enum fog_status entrances_check_certificate(const struct config *config,
+                                                         const char *https,
+                                                         struct fog_error *error);
+
+/* All of that, for the config's own addresses. It binds nothing. */
+FOG_MUST_USE enum fog_status entrances_check_config(const struct config *config,
+                                                    struct fog_error *error);
+
+#endif
