@@ -133,11 +133,13 @@ static void name_sealed_areas(const struct scene_build *build, const struct room
     for (int named = 0; named < SEALED_AREAS_NAMED && (room = find_largest(rooms)); named++) {
         room->is_marked = true;
         config_warn(build->config, build->plan,
-                    "an area of %u cell%s (%.10g m2) at x %.9g, z %.9g%s is sealed off from %s",
+                    "an area of %u cell%s (%.10g m2) at x %.9g, z %.9g%s is sealed off from %s%s",
                     room->cells, room->cells == 1 ? "" : "s", room->cells * size * size,
                     geometry->min_x + (room->inside.x + 0.5) * size,
                     geometry->min_z + (room->inside.z + 0.5) * size, where,
-                    has_starts ? "reachable_from" : "the largest open area");
+                    has_starts ? "reachable_from" : "the largest open area",
+                    has_starts || named > 0 ? ""
+                                            : "; set reachable_from to say where characters start");
     }
     size_t more = 0;
     size_t cells = 0;

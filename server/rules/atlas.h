@@ -78,6 +78,12 @@ FOG_MUST_USE enum fog_status atlas_finish(struct atlas *atlas, const struct geom
 struct atlas *atlas_hold(struct atlas *atlas);
 void atlas_release(struct atlas *atlas);
 
+/* False if it only masks the ground, as walls do, so that a sample can earn nothing from it. */
+static inline bool atlas_has_finds(const struct atlas *atlas)
+{
+    return atlas != NULL && (atlas->landmarks.count > 0 || atlas->milestones.count > 0);
+}
+
 /* NULL if there is none, or no atlas. */
 const struct landmark *atlas_find(const struct atlas *atlas, const char *id);
 

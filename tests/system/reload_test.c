@@ -123,6 +123,30 @@ START_TEST(the_log_level_follows_a_reload)
 }
 END_TEST
 
-TEST_MAIN(reload_adds_a_scene_and_changes_rules_with_no_peer_dropped, sighup_does_the_same,
+START_TEST(sealed_ground_is_named_by_a_check_a_reload_and_a_start)
+{
+    struct test_daemon daemon = daemon_start(FIELD);
+    test_write("cave.map", "type octile\nheight 1\nwidth 7\nmap\n..@@@@.\n");
+    rewrite_config(&daemon, FIELD "[scene cave]\nwalls = cave.map\nreachable_from = 1 1\n"
+                                  "award_area = 16\naward_xp = 1\n");
+    const char *warning = "scene cave: an area of 1 cell (16 m2) at x 26, z 2 is sealed off";
+    const char *check =
+        program_run(ARGUMENTS("fogd", "--config", daemon.config_path, "--check")).out;
+    ASSERT_CONTAINS(check, warning);
+    ASSERT_CONTAINS(check, "pays up to 3 XP");
+
+    ASSERT_DOES(FOGCTL(&daemon, "reload"), test_format("Warning: %s", warning));
+    const json_t *cave = json_array_get(FOGCTL_JSON(&daemon, "scenes"), 1);
+    ck_assert_int_eq(json_integer_value(json_object_get(cave, "total_xp")), 3);
+    ASSERT_CONTAINS(log_of(&daemon), warning);
+    daemon_stop(&daemon);
+    daemon_restart(&daemon);
+    const char *log = daemon_stop(&daemon);
+    ck_assert(strstr(log, warning) != NULL && strstr(log, warning) < strstr(log, "is ready"));
+}
+END_TEST
+
+TEST_MAIN(sealed_ground_is_named_by_a_check_a_reload_and_a_start,
+          reload_adds_a_scene_and_changes_rules_with_no_peer_dropped, sighup_does_the_same,
           a_bad_config_or_new_geometry_is_refused_whole,
           a_retired_scene_keeps_its_maps_and_can_return, the_log_level_follows_a_reload)

@@ -164,7 +164,7 @@ START_TEST(what_is_sealed_off_is_named)
     ck_assert_str_eq(
         warnings(),
         "scene a: an area of 3 cells (3 m2) at x 6.5, z 1.5 is sealed off from the largest open "
-        "area\n"
+        "area; set reachable_from to say where characters start\n"
         "scene a: an area of 1 cell (1 m2) at x 11.5, z 2.5 is sealed off from the largest open "
         "area\n"
         "scene a: the landmark gold, at x 6.5, z 2.5, cannot be seen from the largest open area\n"
@@ -291,7 +291,45 @@ START_TEST(a_scene_takes_its_size_from_the_corners_of_a_height_map)
 }
 END_TEST
 
-TEST_MAIN(a_scene_has_exactly_its_maps_cells_whatever_their_size,
+START_TEST(each_floor_may_be_a_layer_of_one_tiled_map)
+{
+    test_write("tower.tmj",
+               "{\"width\": 2, \"height\": 1, \"tilewidth\": 8, \"tileheight\": 8, \"layers\": ["
+               "{\"type\": \"tilelayer\", \"name\": \"low walls\", \"width\": 2, \"height\": 1, "
+               "\"data\": [1, 0]}, {\"type\": \"tilelayer\", \"name\": \"high\", \"width\": 2, "
+               "\"height\": 1, \"data\": [0, 1]}]}");
+    ASSERT_OK(
+        load("floor_heights = 1, 2\nwalls = tower.tmj\nwalls_layer = low walls, none, high\n"));
+    ck_assert(has(0, WALL_SOLID, 0, 0) && has(2, WALL_SOLID, 1, 0) && !has(2, WALL_SOLID, 0, 0));
+    ck_assert_ptr_null(plan()->rules.layout->walls[1]);
+}
+END_TEST
+
+START_TEST(every_real_map_loads_with_one_key_and_on_two_floors)
+{
+    const char *folder = test_outside_data("maps");
+    if (folder == NULL) {
+        return;
+    }
+    glob_t found;
+    ck_assert_int_eq(glob(test_format("%s/{movingai/*.map,*/*.tm[xj],*/*vtt}", folder), GLOB_BRACE,
+                          NULL, &found),
+                     0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char path[CONFIG_PATH_SIZE];
+        ck_assert_ptr_nonnull(realpath(found.gl_pathv[i], path));
+        ASSERT_OK(load_plain(test_format("walls = %s\n", path)));
+        const size_t doors = plan()->rules.layout->doors.count;
+        ASSERT_OK(load_plain(test_format("floor_heights = 3\nwalls = %s, %s\n", path, path)));
+        ck_assert_uint_eq(plan()->rules.layout->doors.count, 2 * doors);
+    }
+    globfree(&found);
+}
+END_TEST
+
+TEST_MAIN(each_floor_may_be_a_layer_of_one_tiled_map,
+          every_real_map_loads_with_one_key_and_on_two_floors,
+          a_scene_has_exactly_its_maps_cells_whatever_their_size,
           the_first_row_lies_at_min_z_unless_flipped, each_floor_has_its_own_walls_and_points,
           open_ground_needs_no_layout_and_no_atlas,
           the_total_counts_reachable_ground_and_the_faces_of_its_walls,
