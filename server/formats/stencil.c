@@ -1,12 +1,12 @@
 #include "formats/stencil.h"
 
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/png_reader.h"
+
 struct picture {
     const char *path;
-    struct bytes file; /* What is yet to be read. */
     enum stencil_shade shade;
     uint32_t width;
     uint32_t height;
@@ -14,34 +14,6 @@ struct picture {
     uint8_t *bits;
     struct fog_error *error;
 };
-
-static void on_error(png_structp png, const char *message)
-{
-    const struct picture *picture = png_get_error_ptr(png);
-    error_set(picture->error, FOG_INVALID, "%s is not a sound PNG (%s); export it again",
-              picture->path, message);
-    png_longjmp(png, 1);
-}
-
-/* Warnings are about colour profiles and the like, which a stencil does without. */
-static void on_warning(png_structp png, const char *message)
-{
-    (void)png;
-    (void)message;
-}
-
-static void on_read(png_structp png, png_bytep data, size_t size)
-{
-    struct bytes *file = png_get_io_ptr(png);
-    if (size > file->size) {
-        png_error(png, "it ends too soon");
-    }
-    if (size > 0) {
-        memcpy(data, file->data, size);
-        file->data += size;
-        file->size -= size;
-    }
-}
 
 static void read_row(png_structp png, struct picture *picture, uint32_t row)
 {
@@ -57,10 +29,9 @@ static void read_row(png_structp png, struct picture *picture, uint32_t row)
     }
 }
 
-static enum fog_status read_pixels(png_structp png, png_infop info, struct picture *picture)
+static enum fog_status read_pixels(png_structp png, png_infop info, void *context)
 {
-    png_set_read_fn(png, &picture->file, on_read);
-    png_read_info(png, info);
+    struct picture *picture = context;
     picture->width = png_get_image_width(png, info);
     picture->height = png_get_image_height(png, info);
     if ((uint64_t)picture->width * picture->height > LIMIT_STENCIL_PIXELS) {
@@ -84,27 +55,14 @@ static enum fog_status read_pixels(png_structp png, png_infop info, struct pictu
             read_row(png, picture, row);
         }
     }
-    png_read_end(png, NULL);
     return FOG_OK;
-}
-
-static enum fog_status try_read_pixels(png_structp png, png_infop info, struct picture *picture)
-{
-    if (setjmp(png_jmpbuf(png)) != 0) {
-        return FOG_INVALID;
-    }
-    return read_pixels(png, info, picture);
 }
 
 enum fog_status stencil_decode(struct bytes file, const char *path, enum stencil_shade shade,
                                struct stencil *stencil, struct fog_error *error)
 {
-    struct picture picture = {.path = path, .file = file, .shade = shade, .error = error};
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &picture, on_error, on_warning);
-    png_infop info = png_create_info_struct(png);
-    const enum fog_status status =
-        info == NULL ? error_no_memory(error) : try_read_pixels(png, info, &picture);
-    png_destroy_read_struct(&png, &info, NULL);
+    struct picture picture = {.path = path, .shade = shade, .error = error};
+    const enum fog_status status = png_reader_run(file, path, read_pixels, &picture, error);
     free(picture.row);
     if (status == FOG_OK) {
         *stencil = (struct stencil){picture.width, picture.height, picture.bits};
