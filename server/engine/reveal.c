@@ -98,7 +98,7 @@ void revelation_pay(const struct revelation *revelation, uint64_t coverage_gaine
     const struct step *step = revelation->step;
     struct scene *scene = scenes_get(&engine->world.scenes, step->place.scene);
     const struct scene_rules *rules = &scene->plan.rules;
-    if (coverage_gained == 0 && rules->atlas == NULL && rules->reveal != REVEAL_ALL) {
+    if (coverage_gained == 0 && !atlas_has_finds(rules->atlas) && rules->reveal != REVEAL_ALL) {
         return;
     }
     /* Where there is no fog, replay draws nothing, so only a payment tells it of a first visit. */
@@ -114,7 +114,7 @@ void revelation_pay(const struct revelation *revelation, uint64_t coverage_gaine
     if (coverage_gained > 0) {
         earnings_pay_ground(&earnings);
     }
-    if (rules->atlas != NULL) {
+    if (atlas_has_finds(rules->atlas)) {
         earnings_explore(&earnings, step, revelation->stroke, revelation->seen, coverage_gained);
     }
     if (earnings.is_out_of_memory) {
