@@ -1,14 +1,12 @@
 #include "formats/door_file.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "formats/csv_number.h"
 #include "formats/csv_table.h"
+#include "formats/door_hanger.h"
 #include "rules/trail.h"
-#include "sight/barrier.h"
-#include "sight/layout.h"
 
 /* From X to FLOOR they are numbers. */
 enum column {
@@ -35,9 +33,8 @@ static const double most_metres = 1e9;
 
 struct door_reader {
     const struct scene_plan *plan;
-    struct layout *layout;
     struct csv_habits habits;
-    struct walls *claimed[LIMIT_FLOORS]; /* The pieces of the doors so far. */
+    struct door_hanger hanger;
 };
 
 static bool is_given(const char *cell)
@@ -56,6 +53,12 @@ static enum fog_status read_numbers(struct door_reader *reader, const char *cons
                                     text_to_double(plain, &numbers[i]))) {
             return error_fail(error, FOG_INVALID, "%s is \"%.60s\", not a number", columns[i].name,
                               cells[i]);
+        }
+        if (reader->habits.guessed != 0) {
+            return error_fail(error, FOG_INVALID,
+                              "the mark in %s of %s could be for decimals or thousands; use no "
+                              "grouping, and more or fewer than three decimals",
+                              columns[i].name, cells[i]);
         }
         if (fabs(numbers[i]) > most_metres) {
             return error_fail(error, FOG_OVER_LIMIT, "%s is %s, and the limit is %g",
@@ -106,113 +109,6 @@ static enum fog_status read_floor(const struct scene_rules *rules, const double 
     return FOG_OK;
 }
 
-static enum fog_status set_pieces(struct walls *walls, const struct wall_pieces *pieces,
-                                  bool is_there)
-{
-    enum fog_status status = FOG_OK;
-    for (size_t i = 0; i < pieces->count && status == FOG_OK; i++) {
-        status = walls_set(walls, pieces->items[i], is_there);
-    }
-    return status;
-}
-
-/* Gives the floor walls if it has none, and notes the doors that its map came with. */
-static enum fog_status prepare_floor(struct door_reader *reader, uint32_t floor)
-{
-    struct layout *layout = reader->layout;
-    if (reader->claimed[floor] != NULL) {
-        return FOG_OK;
-    }
-    if (layout->walls[floor] == NULL) {
-        layout->walls[floor] = walls_create(&reader->plan->geometry);
-    }
-    struct walls *claimed = reader->claimed[floor] = walls_create(&reader->plan->geometry);
-    enum fog_status status = claimed && layout->walls[floor] ? FOG_OK : FOG_NO_MEMORY;
-    for (size_t i = 0; i < layout->doors.count && status == FOG_OK; i++) {
-        if (layout->doors.items[i].floor == floor) {
-            status = set_pieces(claimed, &layout->doors.items[i].pieces, true);
-        }
-    }
-    return status;
-}
-
-static const char *name_owner(const struct layout *layout, uint32_t floor, struct wall_piece piece)
-{
-    for (const struct door *door = layout->doors.items;; door++) {
-        for (size_t i = 0; i < door->pieces.count && door->floor == floor; i++) {
-            if (memcmp(&door->pieces.items[i], &piece, sizeof piece) == 0) {
-                return door->id;
-            }
-        }
-    }
-}
-
-static enum fog_status clear_piece(struct walls *walls, const struct walls *claimed,
-                                   enum wall_kind kind, uint32_t x, uint32_t z)
-{
-    const struct wall_piece piece = {{x, z}, kind};
-    return x >= walls->cells_x || z >= walls->cells_z || walls_have(claimed, kind, piece.cell)
-               ? FOG_OK
-               : walls_set(walls, piece, false);
-}
-
-/* A solid cell loses the thin walls around it, and a thin wall the solid cells beside it. */
-static enum fog_status cut_around(struct walls *walls, const struct walls *claimed,
-                                  struct wall_piece piece)
-{
-    const struct cell at = piece.cell;
-    enum fog_status status = FOG_OK;
-    for (uint32_t step = 0; step < 2 && status == FOG_OK; step++) {
-        if (piece.kind != WALL_SOLID) {
-            status =
-                clear_piece(walls, claimed, WALL_SOLID, at.x - step * (piece.kind == WALL_LOW_X),
-                            at.z - step * (piece.kind == WALL_LOW_Z));
-        } else if ((status = clear_piece(walls, claimed, WALL_LOW_X, at.x + step, at.z)) ==
-                   FOG_OK) {
-            status = clear_piece(walls, claimed, WALL_LOW_Z, at.x, at.z + step);
-        }
-    }
-    return status;
-}
-
-static enum fog_status claim(struct door_reader *reader, const struct door *door,
-                             struct fog_error *error)
-{
-    struct walls *claimed = reader->claimed[door->floor];
-    for (size_t i = 0; i < door->pieces.count; i++) {
-        const struct wall_piece piece = door->pieces.items[i];
-        if (walls_have(claimed, piece.kind, piece.cell)) {
-            return error_fail(error, FOG_INVALID, "it overlaps the door %s; move or remove one",
-                              name_owner(reader->layout, door->floor, piece));
-        }
-        if (cut_around(reader->layout->walls[door->floor], claimed, piece) != FOG_OK) {
-            return error_no_memory(error);
-        }
-    }
-    return set_pieces(claimed, &door->pieces, true) == FOG_OK ? FOG_OK : error_no_memory(error);
-}
-
-static enum fog_status hang(struct door_reader *reader, struct door *door,
-                            const struct barrier *shape, struct fog_error *error)
-{
-    const struct geometry *geometry = &reader->plan->geometry;
-    enum fog_status status = barrier_check(shape, geometry, error);
-    if (status == FOG_OK && (prepare_floor(reader, door->floor) != FOG_OK ||
-                             barrier_list(shape, geometry, &door->pieces) != FOG_OK)) {
-        status = error_no_memory(error);
-    }
-    if (status == FOG_OK) {
-        status = claim(reader, door, error);
-    }
-    if (status != FOG_OK) {
-        free(door->pieces.items);
-        return status;
-    }
-    door->x = (shape->from_x + shape->to_x) / 2;
-    door->z = (shape->from_z + shape->to_z) / 2;
-    return layout_add_door(reader->layout, door, error);
-}
-
 static enum fog_status read_door(struct door_reader *reader, const char *const *cells,
                                  struct fog_error *error)
 {
@@ -231,18 +127,13 @@ static enum fog_status read_door(struct door_reader *reader, const char *const *
     if (status == FOG_OK) {
         status = read_numbers(reader, cells, numbers, error);
     }
-    if (status == FOG_OK && reader->habits.guessed != 0) {
-        status = error_fail(error, FOG_INVALID,
-                            "a number's mark could be for decimals or thousands; write it with no "
-                            "grouping, and with more or fewer than three decimals");
-    }
     if (status == FOG_OK) {
         status = read_floor(&reader->plan->rules, numbers, &door.floor, error);
     }
     if (status == FOG_OK) {
         status = read_shape(numbers, &shape, error);
     }
-    return status == FOG_OK ? hang(reader, &door, &shape, error) : status;
+    return status == FOG_OK ? door_hang(&reader->hanger, &door, &shape, error) : status;
 }
 
 static enum fog_status read_row(void *context, const char *const *cells, size_t line,
@@ -268,8 +159,12 @@ static enum fog_status skim_row(void *context, const char *const *cells, size_t 
 {
     (void)line;
     (void)error;
-    double numbers[COLUMNS];
-    read_numbers(context, cells, numbers, NULL);
+    char plain[CSV_NUMBER_SIZE];
+    for (size_t i = X; i <= FLOOR; i++) {
+        if (is_given(cells[i]) && !csv_number_respell(cells[i], context, plain)) {
+            break;
+        }
+    }
     return FOG_OK;
 }
 
@@ -281,8 +176,9 @@ enum fog_status door_file_read(const char *path, const struct scene_plan *plan,
     if (status != FOG_OK) {
         return status;
     }
-    struct door_reader reader = {.plan = plan, .layout = plan->rules.layout};
-    status = csv_table_read(&table, skim_row, &reader, error);
+    struct door_reader reader = {
+        .plan = plan, .hanger = {.geometry = &plan->geometry, .layout = plan->rules.layout}};
+    status = csv_table_read(&table, skim_row, &reader.habits, error);
     unsigned habit = csv_habit_sole(reader.habits.shown, HABITS_OF_NUMBERS);
     /* Where commas part the cells, 1.125 is no thousand. */
     if (habit == 0 && table.separator != ';' && reader.habits.guessed == HABIT_DECIMAL_POINT) {
@@ -292,9 +188,7 @@ enum fog_status door_file_read(const char *path, const struct scene_plan *plan,
     if (status == FOG_OK) {
         status = csv_table_read(&table, read_row, &reader, error);
     }
-    for (size_t floor = 0; floor < LIMIT_FLOORS; floor++) {
-        walls_destroy(reader.claimed[floor]);
-    }
+    door_hanger_free(&reader.hanger);
     csv_table_close(&table);
     return status;
 }
