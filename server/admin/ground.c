@@ -1,5 +1,6 @@
 /* The calls about the ground of one map: a point, what remains, and its landmarks. */
 #include "admin/handlers.h"
+#include "admin/site.h"
 #include "engine/runs.h"
 #include "engine/view.h"
 #include "world/notes.h"
@@ -13,16 +14,13 @@ enum {
 static enum fog_status read_map_key(struct request *request, const struct scene **scene,
                                     struct map_key *key)
 {
-    int64_t floor = 0;
-    int64_t instance = 0;
-    if (request_scene(request, REQUIRED, scene) != FOG_OK ||
-        request_integer(request, "instance", OPTIONAL, 0, INT64_MAX, &instance) != FOG_OK ||
-        request_integer(request, "floor", OPTIONAL, 0, INT32_MAX, &floor) != FOG_OK ||
-        scene_check_floor(*scene, floor, &request->error) != FOG_OK) {
+    struct site site;
+    if (site_read(request, &site) != FOG_OK) {
         return request->error.status;
     }
-    *key = (struct map_key){(*scene)->id, (uint32_t)floor,
-                            runs_find(request->admin->engine, *scene, (uint64_t)instance)};
+    *scene = site.scene;
+    *key = (struct map_key){site.scene->id, site.floor,
+                            runs_find(request->admin->engine, site.scene, site.number)};
     return FOG_OK;
 }
 

@@ -11,6 +11,7 @@ extern const struct call_handler at_call;
 extern const struct call_handler group_call;
 extern const struct call_handler landmarks_call;
 extern const struct call_handler remaining_call;
+extern const struct call_handler walls_call;
 extern const struct call_handler top_call;
 extern const struct call_handler awards_call;
 extern const struct call_handler token_call;

@@ -82,6 +82,18 @@ static json_t *describe_contents(const struct scene_rules *rules)
                      regions);
 }
 
+static json_t *describe_layout(const struct layout *layout)
+{
+    bool has_walls = false;
+    bool has_terrain = false;
+    for (int floor = 0; layout != NULL && floor < LIMIT_FLOORS; floor++) {
+        has_walls |= layout->walls[floor] != NULL;
+        has_terrain |= layout->terrains[floor] != NULL;
+    }
+    return json_pack("{s:b, s:b, s:i}", "has_walls", has_walls, "has_terrain", has_terrain, "doors",
+                     layout ? (int)layout->doors.count : 0);
+}
+
 static json_t *describe_scene(const struct scene *scene)
 {
     const struct geometry *geometry = &scene->plan.geometry;
@@ -96,7 +108,7 @@ static json_t *describe_scene(const struct scene *scene)
         (int)geometry->cells_x, "cells_z", (int)geometry->cells_z, "floors",
         (int)rules->floor_count, "award_area", rules->award_area, "award_xp",
         (json_int_t)rules->award_xp, "total_xp", (json_int_t)total_xp);
-    return json_merge(object, describe_contents(rules));
+    return json_merge(json_merge(object, describe_contents(rules)), describe_layout(rules->layout));
 }
 
 static enum fog_status list_scenes(struct request *request)

@@ -1,0 +1,22 @@
+/* The floor of an instance that a call names, and cells as calls give them. */
+#ifndef FOG_ADMIN_SITE_H
+#define FOG_ADMIN_SITE_H
+
+#include "admin/request.h"
+#include "live/instance.h"
+
+/* Borrowed until the handler returns. */
+struct site {
+    const struct scene *scene;
+    uint64_t number;
+    const struct instance *instance; /* NULL if it is not open, and so is as the config has it. */
+    uint32_t floor;
+};
+
+/* Reads `scene`, and `instance` and `floor`, which are 0 if absent. */
+FOG_MUST_USE enum fog_status site_read(struct request *request, struct site *site);
+
+/* Adds a run to an array of first, count, first, count... As json_append. */
+json_t *json_append_run(json_t *array, struct cell_run run);
+
+#endif
