@@ -167,6 +167,7 @@ enum fog_status wall_doors_place(struct wall_map *map, const struct wall_frame *
 {
     struct hanging hanging = {frame, layout->walls[floor], .taken = walls_create(geometry)};
     enum fog_status status = hanging.taken == NULL ? error_no_memory(error) : FOG_OK;
+    size_t outside = 0;
     for (size_t i = 0; i < map->doors.count && status == FOG_OK; i++) {
         const struct wall_door *drawn = &map->doors.items[i];
         const struct wall_box box = wall_shape_box(frame, drawn->shape);
@@ -185,13 +186,20 @@ enum fog_status wall_doors_place(struct wall_map *map, const struct wall_frame *
             door.pieces = hanging.pieces;
             hanging.pieces = (struct wall_pieces){0};
             status = layout_add_door(layout, &door, error);
-        } else if (status == FOG_OK && middle.x > 0 && middle.x < geometry->cells_x &&
-                   middle.z > 0 && middle.z < geometry->cells_z) {
+        } else if (middle.x <= 0 || middle.x >= geometry->cells_x || middle.z <= 0 ||
+                   middle.z >= geometry->cells_z) {
+            outside++;
+        } else if (status == FOG_OK) {
             wall_map_warn(map,
                           "%s is left out: at this scale it parts no cells that a wall or another "
                           "door does not; use a finer scale, such as %g",
                           door.id, frame->scale * 2);
         }
+    }
+    if (outside > 0) {
+        wall_map_warn(map,
+                      "%zu of its %zu doors are on or beyond the scene's edge, and are left out",
+                      outside, map->doors.count);
     }
     free(hanging.pieces.items);
     walls_destroy(hanging.taken);

@@ -83,8 +83,8 @@ static inline bool wall_map_is_solid(const struct wall_map *map, struct cell cel
 }
 
 /*
- * Adds its walls, doors and lamps to a floor, creating the floor's walls if need be. Ground beyond
- * the map is open, and what lies beyond the scene is left out. It may add to the map's warnings.
+ * Adds its walls, doors and lamps to a floor, creating the floor's walls if need be. What lies
+ * beyond the scene is left out. It may add to the map's warnings.
  */
 FOG_MUST_USE enum fog_status wall_map_place(struct wall_map *map, struct wall_placement placement,
                                             const struct geometry *geometry, uint32_t floor,

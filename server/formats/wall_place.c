@@ -1,5 +1,4 @@
 /* Puts a wall map on a floor. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "formats/wall_reader.h"
@@ -70,11 +69,16 @@ static enum fog_status place_lamps(const struct wall_frame *frame, const char *i
         const struct lamp *drawn = &frame->map->lamps.items[i];
         const struct wall_point at =
             wall_frame_point(frame, (struct wall_point){drawn->x, drawn->z});
+        const double reach = drawn->range * frame->scale;
+        if (at.x + reach < 0 || at.x - reach > geometry->cells_x || at.z + reach < 0 ||
+            at.z - reach > geometry->cells_z) {
+            continue;
+        }
         struct lamp lamp = *drawn;
         lamp.floor = floor;
         lamp.x = (float)(geometry->min_x + at.x * geometry->cell_size);
         lamp.z = (float)(geometry->min_z + at.z * geometry->cell_size);
-        lamp.range = (float)(drawn->range * frame->scale * geometry->cell_size);
+        lamp.range = (float)(reach * geometry->cell_size);
         const enum fog_status status = wall_id_join(lamp.id, id_prefix, drawn->id, error);
         if (status != FOG_OK) {
             return status;

@@ -66,13 +66,6 @@ static enum fog_status read_wall(const struct level *level, const json_t *item, 
     return ARRAY_PUSH(&level->map->shapes, shape) ? FOG_OK : error_no_memory(level->error);
 }
 
-/* Whether the rectangle with these corners meets the map. */
-static bool meets_map(const struct wall_map *map, struct wall_point a, struct wall_point b)
-{
-    return fmax(a.x, b.x) > 0 && fmin(a.x, b.x) < map->width && fmax(a.z, b.z) > 0 &&
-           fmin(a.z, b.z) < map->depth;
-}
-
 static enum fog_status read_portal(const struct level *level, const json_t *item, size_t number)
 {
     const json_t *bounds = json_object_get(item, "bounds");
@@ -137,9 +130,10 @@ static enum fog_status read_light(const struct level *level, const json_t *item,
         read_flag(level, item, "shadows", &lamp.casts_shadows) != FOG_OK) {
         return FOG_INVALID;
     }
-    if (!meets_map(level->map, (struct wall_point){at.x - lamp.range, at.z - lamp.range},
-                   (struct wall_point){at.x + lamp.range, at.z + lamp.range})) {
-        return FOG_OK;
+    if (fmax(fabs(at.x), fabs(at.z)) > LIMIT_WALL_REACH) {
+        return error_fail(level->error, FOG_OVER_LIMIT,
+                          "it is more than %d cells from the origin; move or delete it",
+                          LIMIT_WALL_REACH);
     }
     snprintf(lamp.id, sizeof lamp.id, "light-%zu", number);
     lamp.x = (float)at.x;
