@@ -97,7 +97,8 @@ START_TEST(doors_start_as_they_are_given_and_are_found_by_id)
 
     layout_release(layout_hold(layout));
     const struct cell_rect bounds = {9, 1, 1, 2};
-    ck_assert_mem_eq(&layout_find_door(layout, "gate", &error)->bounds, &bounds, sizeof bounds);
+    ck_assert(memcmp(&layout_find_door(layout, "gate", &error)->bounds, &bounds, sizeof bounds) ==
+              0);
     ck_assert_ptr_null(layout_find_door(layout, "celar", &error));
     ASSERT_CONTAINS(error.message, "did you mean \"cellar\"?");
     ck_assert_ptr_null(layout_find_door(NULL, "gate", &error));

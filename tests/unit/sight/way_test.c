@@ -228,7 +228,7 @@ START_TEST(one_may_lean_into_a_wall_or_leave_it_but_not_pass_a_thin_one)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const struct cell cell = way_find_cell(&geometry, walls, cases[i].point);
-        ck_assert_mem_eq(&cell, &cases[i].cell, sizeof cell);
+        ck_assert(memcmp(&cell, &cases[i].cell, sizeof cell) == 0);
     }
     uint64_t work = 0;
     const struct point buried = {4.5F, 4.5F};
