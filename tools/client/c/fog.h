@@ -499,7 +499,7 @@ enum fog_view_flag {
 struct fog_view_options {
     size_t size;
     const char *scene;
-    int64_t character; /* What it and its groups see, wherever in the scene it is. */
+    int64_t character; /* Wherever in the scene it is. What its groups see counts as its own. */
     int64_t group;     /* What its members and wards see. Not for players. */
     uint64_t instance; /* Not for a character, whose view follows it. */
     uint32_t floor;    /* Of a group's cells. */
