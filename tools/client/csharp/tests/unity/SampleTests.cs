@@ -71,6 +71,22 @@ namespace Fogd.Tests
             Check.That(explorer.fogMaterial.mainTexture.MockIsDestroyed, "the texture was released");
         }
 
+        public static void WithAViewTheTextureShowsThreeStates()
+        {
+            FogClient client = new Daemon().Source();
+            FogOfWarMap map = client.Loaded(client.Subscribe(1, "demo"));
+            FogView view = client.Watch(1, "demo");
+            Func<string> alphas = () => string.Join(" ", new[] { 250, 350, 450 }
+                .Select(x => map.GetTexture(0, view).MockUploaded[200 * 500 + x].a));
+            client.Report("demo", new FogSample(1, new Vector3(0, 0, 0), 1000));
+            client.Until(() => alphas() == "0 255 255");
+            client.Report("demo", new FogSample(1, new Vector3(400, 0, 0), 2000));
+            client.Until(() => alphas() == "150 0 255");
+            client.Leave(1);
+            client.Until(() => alphas() == "150 150 255");
+            Check.Same(map.Cells, Alphas(map.GetTexture()));
+        }
+
         public static void EveryAssetHasAMetaFileWithAGuidOfItsOwn()
         {
             string root = Environment.GetEnvironmentVariable("FOG_PACKAGE");

@@ -17,7 +17,7 @@ namespace Fogd
         [Tooltip("Needs a token with a report claim. Leave it off if the game server reports.")]
         public bool reportsPosition;
 
-        [Tooltip("Its main texture is set to the fog.")]
+        [Tooltip("Its main texture is set to the fog: clear where visible, dim where explored.")]
         public Material fogMaterial;
 
         public float fadeSeconds = 0.5f;
@@ -26,6 +26,7 @@ namespace Fogd
 
         private FogClient client;
         private FogOfWarMap map;
+        private FogView view;
         private double reportAt;
 
         private void OnEnable()
@@ -37,6 +38,8 @@ namespace Fogd
             client.Refused += OnRefused;
             map = client.Subscribe(character, scene);
             map.Ended += Debug.LogException;
+            view = client.Watch(character, scene);
+            view.Ended += Debug.LogException;
         }
 
         private void Update()
@@ -45,13 +48,14 @@ namespace Fogd
             {
                 return;
             }
+            // Standing still is reported too, or the character would go quiet, and blind.
             if (reportsPosition && Time.unscaledTimeAsDouble >= reportAt && client.State != FogState.Ended)
             {
                 reportAt = Time.unscaledTimeAsDouble + ReportEverySeconds;
                 client.Report(scene, new FogSample(character, transform.position));
             }
             client.Poll();
-            fogMaterial.mainTexture = map.GetTexture(fadeSeconds);
+            fogMaterial.mainTexture = map.GetTexture(fadeSeconds, view);
         }
 
         private void OnDisable()
