@@ -94,12 +94,12 @@ enum fog_status door_hang(struct door_hanger *hanger, struct door *door,
 {
     const struct geometry *geometry = hanger->geometry;
     enum fog_status status = barrier_check(shape, geometry, error);
-    if (status == FOG_OK && (prepare_floor(reader, door->floor) != FOG_OK ||
+    if (status == FOG_OK && (prepare_floor(hanger, door->floor) != FOG_OK ||
                              barrier_list(shape, geometry, &door->pieces) != FOG_OK)) {
         status = error_no_memory(error);
     }
     if (status == FOG_OK) {
-        status = claim(reader, door, error);
+        status = claim(hanger, door, error);
     }
     if (status != FOG_OK) {
         free(door->pieces.items);
