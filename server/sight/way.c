@@ -149,9 +149,6 @@ double way_measure(const struct geometry *geometry, const struct walls *walls, s
     const struct cell last = way_find_cell(geometry, walls, to);
     const struct ray ray = ray_between(first, last);
     *work += (uint64_t)(ray.span_x + ray.span_z);
-    if (ray.span_x + ray.span_z == 0) {
-        return straight;
-    }
     if (walls_have(walls, WALL_SOLID, last) || !step_out(walls, &first, last)) {
         return INFINITY;
     }

@@ -42,8 +42,7 @@ bool way_is_straight(const struct walls *walls, struct cell from, struct cell to
 /*
  * How far one must at least walk between two points, in metres: the straight distance, if no wall
  * is in the way. INFINITY if `to` is in a wall, or no way of at most `most` metres is found. One
- * whom a wall was built on may stay in that cell, or step straight out of the wall. Adds the cells
- * that it visited to `*work`.
+ * whom a wall was built on may step straight out of it. Adds the cells that it visited to `*work`.
  *
  * No real path that keeps out of the walls is shorter, nor one that clips the end of one.
  */

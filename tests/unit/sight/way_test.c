@@ -234,7 +234,7 @@ START_TEST(one_may_lean_into_a_wall_or_leave_it_but_not_pass_a_thin_one)
     const struct point buried = {4.5F, 4.5F};
     const struct point west = {1.5F, 4.5F};
     ck_assert_double_eq(way_measure(&geometry, walls, buried, west, 9, &work), 3);
-    ck_assert_double_eq(way_measure(&geometry, walls, buried, buried, 9, &work), 0);
+    ck_assert(isinf(way_measure(&geometry, walls, buried, buried, 9, &work)));
     ck_assert(isinf(way_measure(&geometry, walls, west, buried, 9, &work)));
     ck_assert(isinf(way_measure(&geometry, walls, buried, (struct point){7, 4.5F}, 9, &work)));
     walls_destroy(walls);
