@@ -173,11 +173,12 @@ enum fog_status survey_floor(struct survey *survey, struct scene_build *build,
 {
     const struct scene_plan *plan = build->plan;
     const struct layout *layout = plan->rules.layout;
-    *survey = (struct survey){.is_walled = layout != NULL && layout->walls[floor] != NULL};
+    *survey = (struct survey){0};
     struct walls *walls = NULL;
     struct rooms rooms = {0};
     enum fog_status status = FOG_OK;
-    if (survey->is_walled) {
+    if (layout != NULL && layout->walls[floor] != NULL) {
+        survey->is_walled = true;
         walls = open_doors(layout, floor);
         status = walls ? find_rooms(build, walls, floor, &rooms, error) : error_no_memory(error);
     }
