@@ -155,7 +155,7 @@ static enum fog_status find_pieces(struct hanging *hanging, const struct wall_do
     if (hanging->status == FOG_OVER_LIMIT) {
         return error_fail(error, FOG_OVER_LIMIT,
                           "its doors cover more than the limit of %d cells, from %s on; make them "
-                          "smaller or lower the scale",
+                          "smaller or lower walls_scale",
                           LIMIT_DOOR_PIECES, drawn->id);
     }
     return hanging->status == FOG_OK ? FOG_OK : error_no_memory(error);
@@ -192,7 +192,7 @@ enum fog_status wall_doors_place(struct wall_map *map, const struct wall_frame *
         } else if (status == FOG_OK) {
             wall_map_warn(map,
                           "%s is left out: at this scale it parts no cells that a wall or another "
-                          "door does not; use a finer scale, such as %g",
+                          "door does not; use a finer walls_scale, such as %g",
                           door.id, frame->scale * 2);
         }
     }

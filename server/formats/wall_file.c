@@ -69,6 +69,16 @@ static enum fog_status read_as(const struct format *format, struct wall_reader *
     return status;
 }
 
+static bool has_solid(const struct wall_map *map)
+{
+    for (size_t i = 0; map->solid != NULL && i <= (size_t)map->width * map->depth / 8; i++) {
+        if (map->solid[i] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 enum fog_status wall_file_read(const char *path, const struct wall_options *options,
                                struct wall_map *map, struct fog_error *error)
 {
@@ -87,14 +97,21 @@ enum fog_status wall_file_read(const char *path, const struct wall_options *opti
     }
     if (!format->has_layers &&
         (reader.options.layer != NULL || reader.options.door_layer != NULL)) {
-        return error_fail(error, FOG_INVALID,
-                          "%s has no layers, which only Tiled maps have; name none", path);
+        return error_fail(
+            error, FOG_INVALID,
+            "%s has no layers, which only Tiled maps have; remove walls_layer and doors_layer",
+            path);
     }
     map->path = strdup(path);
     const enum fog_status status =
         map->path == NULL ? error_no_memory(error) : read_as(format, &reader);
     if (status != FOG_OK) {
         wall_map_free(map);
+    } else if (!has_solid(map) && map->shapes.count == 0 && map->doors.count == 0) {
+        wall_map_warn(map, "no wall was found in it; see that %s",
+                      format->has_layers         ? "walls_layer names the right layer"
+                      : format->read == read_png ? "walls are dark and opaque"
+                                                 : "it is the right file");
     }
     return status;
 }

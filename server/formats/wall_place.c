@@ -111,7 +111,7 @@ static enum fog_status check_work(const struct wall_frame *frame, const struct g
                ? FOG_OK
                : error_fail(error, FOG_OVER_LIMIT,
                             "its shapes take %.0f steps to draw, and the limit is %d; simplify "
-                            "them or lower the scale",
+                            "them or lower walls_scale",
                             strokes, LIMIT_WALL_STROKES);
 }
 

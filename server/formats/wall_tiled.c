@@ -84,7 +84,7 @@ static enum fog_status list_layers(const struct tiled *tiled, const struct tiled
 static enum fog_status read_grid(struct tiled *tiled, const json_t *root)
 {
     const char *orientation = tiled_text(root, "orientation");
-    tiled->is_isometric = strcmp(orientation, "isometric") == 0;
+    tiled->is_isometric = strcasecmp(orientation, "isometric") == 0;
     tiled->tile_px.z = tiled_number(root, "tileheight");
     tiled->tile_px.x = tiled_number(root, tiled->is_isometric ? "tileheight" : "tilewidth");
     if (!json_is_array(json_object_get(root, "layers"))) {
@@ -93,10 +93,11 @@ static enum fog_status read_grid(struct tiled *tiled, const json_t *root)
                               ? "; if it is Universal VTT, end its name in .uvtt"
                               : "");
     }
-    if (!tiled->is_isometric && orientation[0] != '\0' && strcmp(orientation, "orthogonal") != 0) {
+    if (!tiled->is_isometric && orientation[0] != '\0' &&
+        strcasecmp(orientation, "orthogonal") != 0) {
         return error_fail(tiled->error, FOG_INVALID,
-                          "the map is %s, so its tiles are no square grid; draw the walls on an "
-                          "orthogonal or isometric map",
+                          "its orientation is \"%s\", and only orthogonal and isometric maps have "
+                          "a square grid; draw the walls on one of those",
                           orientation);
     }
     return tiled->tile_px.x >= 1 && tiled->tile_px.z >= 1
@@ -149,7 +150,7 @@ static size_t find_named(const struct layers *layers, const char *name, bool is_
 }
 
 static enum fog_status refuse_name(const struct tiled *tiled, const struct layers *layers,
-                                   const char *name, size_t matches)
+                                   const char *key, const char *name, size_t matches)
 {
     char list[320] = "none";
     size_t length = 0;
@@ -161,8 +162,8 @@ static enum fog_status refuse_name(const struct tiled *tiled, const struct layer
         }
     }
     return error_fail(tiled->error, matches == 0 ? FOG_NOT_FOUND : FOG_INVALID,
-                      "%s layer is called %s; name one of these: %s%s",
-                      matches == 0 ? "no" : "more than one", name, list,
+                      "%s layer is called %s; set %s to one of these: %s%s",
+                      matches == 0 ? "no" : "more than one", name, key, list,
                       length >= sizeof list ? "..." : "");
 }
 
@@ -177,8 +178,8 @@ static enum fog_status find_walls(const struct tiled *tiled, const struct layers
     }
     return matches == 1
                ? FOG_OK
-               : refuse_name(tiled, layers, name != NULL ? name : "collision, collisions or walls",
-                             matches);
+               : refuse_name(tiled, layers, "walls_layer",
+                             name != NULL ? name : "collision, collisions or walls", matches);
 }
 
 static enum fog_status find_doors(const struct tiled *tiled, const struct layers *layers,
@@ -187,7 +188,7 @@ static enum fog_status find_doors(const struct tiled *tiled, const struct layers
     const char *sought = name != NULL ? name : "doors";
     const size_t matches = find_named(layers, sought, name != NULL, found);
     if (matches > 1 || (matches == 0 && name != NULL)) {
-        return refuse_name(tiled, layers, sought, matches);
+        return refuse_name(tiled, layers, "doors_layer", sought, matches);
     }
     if (*found != NULL && is_a(*found, "tilelayer")) {
         if (name != NULL) {

@@ -44,6 +44,14 @@ START_TEST(a_faulty_map_is_refused_at_its_line)
 }
 END_TEST
 
+START_TEST(a_map_without_walls_is_a_warning)
+{
+    const struct sketch sketch = sketch_at(test_write("a.map", "height 1\nwidth 2\nmap\n..\n"), 1);
+    ASSERT_CONTAINS(sketch.warnings, "a.map: no wall was found");
+    ck_assert_str_eq(sketch_finish(sketch), ".. ");
+}
+END_TEST
+
 START_TEST(only_tiled_maps_have_layers)
 {
     struct fog_error error;
@@ -128,7 +136,7 @@ START_TEST(real_maps_have_as_many_walls_as_their_text)
 END_TEST
 
 TEST_MAIN(each_mark_means_what_the_format_says, a_map_as_people_save_it_reads_the_same,
-          a_faulty_map_is_refused_at_its_line, only_tiled_maps_have_layers,
-          a_map_is_scaled_and_flipped, shrinking_loses_no_wall,
+          a_faulty_map_is_refused_at_its_line, a_map_without_walls_is_a_warning,
+          only_tiled_maps_have_layers, a_map_is_scaled_and_flipped, shrinking_loses_no_wall,
           dark_opaque_pixels_are_walls_from_the_top_row,
           every_kind_of_png_reads_the_same_interlaced, real_maps_have_as_many_walls_as_their_text)

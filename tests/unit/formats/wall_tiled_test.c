@@ -32,13 +32,13 @@ static const char *tmj(const char *rest)
 
 START_TEST(every_encoding_gives_the_same_tiles)
 {
-    static const char *const forms[] = {
+    const char *const forms[] = {
         "<data encoding='csv'>\r\n1,0,2147483650,\r\n2147483648,7,0\r\n</data>",
         "<data><tile gid='1'/><tile/><tile gid='2147483650'/><tile/><tile gid='7'/><tile/></data>",
         "<data encoding='base64'>\n  AQAAAAAAAAACAACAAAAAgAcAAAAAAAAA\n </data>",
         "<data encoding='base64' compression='zlib'>eJxjZIAAJgaGBiDVwA7lAwALiAEL</data>",
-        "<data encoding='base64' "
-        "compression='gzip'>H4sIAAAAAAACA2NkgAAmBoYGINXADuUDACWmvmkYAAAA</data>",
+        test_format("<data encoding='base64' compression='gzip'>%s</data>",
+                    "H4sIAAAAAAACA2NkgAAmBoYGINXADuUDACWmvmkYAAAA"),
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         ck_assert_str_eq(sketch_text("a.tmx", with_data(forms[i])), "#.# .#. ");

@@ -77,7 +77,7 @@ START_TEST(a_door_too_narrow_for_the_scale_is_a_warning)
         "a.uvtt", uvtt(2, "'portals':[{'bounds':[{'x':10.6,'y':21},{'x':11.4,'y':21}]}]"));
     const struct sketch coarse = sketch_at(path, 1);
     ASSERT_CONTAINS(coarse.warnings, "door-1 is left out");
-    ASSERT_CONTAINS(coarse.warnings, "finer scale, such as 2");
+    ASSERT_CONTAINS(coarse.warnings, "finer walls_scale, such as 2");
     ck_assert_str_eq(sketch_finish(coarse), ".. .. ");
     ck_assert_str_eq(sketch_finish(sketch_at(path, 2)), ".... .... .--. .... ");
 }
