@@ -77,9 +77,13 @@ static json_t *describe_contents(const struct scene_rules *rules)
     for (size_t i = 0; i < count; i++) {
         regions += rules->atlas->landmarks.items[i].is_region;
     }
-    return json_pack("{s:s, s:b, s:i, s:i}", "reveal", reveals[rules->reveal], "instance_maps",
-                     rules->has_instance_maps, "landmarks", (int)count - regions, "regions",
-                     regions);
+    json_t *heights = json_array();
+    for (size_t i = 0; i + 1 < rules->floor_count; i++) {
+        heights = json_append(heights, json_float(rules->floor_heights[i]));
+    }
+    return json_pack("{s:o, s:s, s:b, s:i, s:i}", "floor_heights", heights, "reveal",
+                     reveals[rules->reveal], "instance_maps", rules->has_instance_maps, "landmarks",
+                     (int)count - regions, "regions", regions);
 }
 
 static json_t *describe_layout(const struct layout *layout)
