@@ -96,8 +96,10 @@ static void on_news(void *owner)
 bool player_connect(struct player *player, const char *token)
 {
     struct stage *stage = player->stage;
-    const struct fog_map_options wanted = {
-        .size = sizeof wanted, .character = player->character, .scene = stage->settings->scene};
+    const struct fog_map_options wanted = {.size = sizeof wanted,
+                                           .character = player->character,
+                                           .scene = stage->settings->scene,
+                                           .floor = stage->target.floor};
     struct fog_map *map;
     struct fog_error error;
     player->counted = (struct counted){0};

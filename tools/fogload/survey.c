@@ -16,7 +16,7 @@ struct geometry survey_geometry(const json_t *scene)
     };
 }
 
-static int floor_at_height_0(const json_t *scene)
+uint32_t survey_floor(const json_t *scene)
 {
     const json_t *heights = json_object_get(scene, "floor_heights");
     size_t floor = 0;
@@ -24,7 +24,7 @@ static int floor_at_height_0(const json_t *scene)
            json_number_value(json_array_get(heights, floor)) <= 0) {
         floor++;
     }
-    return (int)floor;
+    return (uint32_t)floor;
 }
 
 static enum fog_status refuse_answer(struct fog_error *error)
@@ -79,7 +79,7 @@ static enum fog_status read_walls(struct walls *walls, struct line *line, const 
     for (json_int_t row = 0; status == FOG_OK && row < walls->cells_z;) {
         json_t *page = calls_make(line, "walls",
                                   json_pack("{sO si sI}", "scene", json_object_get(scene, "scene"),
-                                            "floor", floor_at_height_0(scene), "from_row", row),
+                                            "floor", (int)survey_floor(scene), "from_row", row),
                                   error);
         status = page == NULL ? error->status : take_page(walls, page, &row, error);
         json_decref(page);

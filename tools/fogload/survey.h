@@ -15,4 +15,7 @@ FOG_MUST_USE enum fog_status survey_ground(struct ground *ground, struct line *l
 /* The rectangle and cells of such an entry. */
 struct geometry survey_geometry(const json_t *scene);
 
+/* Its floor at height 0, where simulated explorers are. */
+uint32_t survey_floor(const json_t *scene);
+
 #endif

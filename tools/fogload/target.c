@@ -154,6 +154,7 @@ static enum fog_status find_scene(struct target *target, const json_t *scenes, c
         }
         if (strcmp(name, wanted) == 0) {
             target->scene = survey_geometry(scene);
+            target->floor = survey_floor(scene);
             return survey_ground(&target->ground, target->control, scene, error);
         }
         likely = text_resembles(wanted, name) ? name : likely;

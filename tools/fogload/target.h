@@ -12,8 +12,9 @@ struct target {
     char token[LIMIT_TOKEN_BYTES + 2]; /* For a source. One too long still looks it. */
     struct address admin_socket;
     struct line *control;  /* For calls: to the admin socket, if there is a data folder. */
-    struct geometry scene; /* Only its rectangle. */
-    struct ground ground;  /* Its walls are NULL if there are none. */
+    struct geometry scene; /* Its cells are not counted. */
+    uint32_t floor;
+    struct ground ground; /* Its walls are NULL if there are none. */
 };
 
 /* Close it whether or not this succeeds. It must not move while it is open. */
