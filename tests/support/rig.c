@@ -83,6 +83,7 @@ void rig_destroy(struct rig *rig)
     free(rig->loads.items);
     for (size_t i = 0; i < COUNT_OF(rig->plans); i++) {
         atlas_release(rig->plans[i].rules.atlas);
+        layout_release(rig->plans[i].rules.layout);
     }
     remove(rig->path);
     free(rig);

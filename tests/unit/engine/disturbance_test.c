@@ -10,7 +10,7 @@
 #include "support/test.h"
 
 enum {
-    SEEDS = 16,
+    SEEDS = 24,
     COMMANDS = 400,
     CHARACTERS = 5,
     GROUPS = 2,
@@ -29,7 +29,25 @@ static bool one_in(struct random *random, uint32_t count)
     return random_below(random, count) == 0;
 }
 
-static struct rig *create_rig(bool has_instance_maps)
+/* A wall across the ground that is walked, with two doors in it, on the lowest floor. */
+static struct layout *create_layout(const struct geometry *geometry)
+{
+    struct fog_error error;
+    struct layout *layout = layout_create();
+    layout->walls[0] = walls_create(geometry);
+    const struct barrier wall = {BARRIER_LINE, 48, 0, 48, 96};
+    ASSERT_OK(barrier_apply(&wall, geometry, false, geometry_rect(geometry), layout->walls[0]));
+    for (int i = 0; i < 2; i++) {
+        const float z = 16 + 40 * (float)i;
+        struct door door = {.id = {(char)('0' + i)}};
+        ASSERT_OK(barrier_list(&(struct barrier){BARRIER_LINE, 48, z, 48, z + 24}, geometry,
+                               &door.pieces));
+        ASSERT_OK(layout_add_door(layout, &door, &error));
+    }
+    return layout;
+}
+
+static struct rig *create_rig(bool has_instance_maps, bool has_walls)
 {
     struct fog_error error;
     struct rig *rig = rig_create();
@@ -44,7 +62,10 @@ static struct rig *create_rig(bool has_instance_maps)
     }
     ASSERT_OK(atlas_finish(atlas, &rig->plans[0].geometry, 1, &error));
     rig->plans[1].rules.has_instance_maps = has_instance_maps;
-    rig->plans[1].rules.instance_expiry_ms = INT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(rig->plans); i++) {
+        rig->plans[i].rules.instance_expiry_ms = rig->plans[i].rules.quiet_ms = INT64_MAX / 2;
+        rig->plans[i].rules.layout = has_walls ? create_layout(&rig->plans[i].geometry) : NULL;
+    }
     return rig;
 }
 
@@ -77,7 +98,27 @@ static void write_order(struct random *random, struct command *command, bool has
     }
 }
 
-static void write_script(struct random *random, struct command *script, bool has_instance_maps)
+static void write_fitting(struct random *random, struct command *command)
+{
+    struct fixture *fixture = &command->order.fixture;
+    command->order.kind = ORDER_FIT;
+    fixture->kind = one_in(random, 2) ? FIXTURE_DOOR : FIXTURE_WALL + random_below(random, 2);
+    fixture->id[0] = (char)('0' + random_below(random, 2));
+    fixture->x = random_between(random, 0, 80);
+    fixture->z = random_between(random, 0, 80);
+    fixture->to_x = fixture->x + 12;
+    fixture->to_z = fixture->z + 12;
+    command->order.removes = fixture->kind != FIXTURE_DOOR && one_in(random, 3);
+    if (fixture->kind == FIXTURE_DOOR) {
+        fixture->terms.door.is_open = one_in(random, 2);
+    } else if (fixture->kind == FIXTURE_WARD) {
+        fixture->terms.ward.group = 1 + random_below(random, GROUPS);
+        fixture->terms.ward.radius = 20;
+    }
+}
+
+static void write_script(struct random *random, struct command *script, bool has_instance_maps,
+                         bool has_walls)
 {
     struct command run = {.scene = FIELD};
     for (int64_t i = 0; i < COMMANDS; i++) {
@@ -90,7 +131,10 @@ static void write_script(struct random *random, struct command *script, bool has
         run.sample.y = one_in(random, 5) ? 12 : 0;
         run.sample.z = random_between(random, -20, 110);
         script[i] = run;
-        if (run.is_order) {
+        if (has_walls && one_in(random, 6)) {
+            script[i].is_order = true;
+            write_fitting(random, &script[i]);
+        } else if (run.is_order) {
             write_order(random, &script[i], has_instance_maps);
         }
     }
@@ -196,6 +240,9 @@ static const char *const tables[] = {
     " WHERE walked_coverage + given_coverage > 0 ORDER BY 1",
     "SELECT format('found %d/%d: %s', character, scene, hex(bytes)) FROM discovery ORDER BY 1",
     "SELECT format('member %d of %d', character, group_id) FROM membership ORDER BY 1",
+    "SELECT format('fixture %d/%d: %d %s %s', scene, instance, kind, id, hex(terms)) FROM fixture"
+    " ORDER BY scene, instance, sequence",
+    "SELECT format('present %d: %f', character, radius) FROM presence ORDER BY 1",
     "SELECT format('first %d: %d', key, character) FROM first ORDER BY 1",
 };
 
@@ -229,9 +276,9 @@ START_TEST(any_order_of_events_gives_the_same_maps_and_ledgers)
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         struct random random = {seed};
         struct command *script = calloc(COMMANDS, sizeof *script);
-        write_script(&random, script, seed % 2);
-        struct rig *calm = create_rig(seed % 2);
-        struct rig *rough = create_rig(seed % 2);
+        write_script(&random, script, seed % 2, seed % 4 >= 2);
+        struct rig *calm = create_rig(seed % 2, seed % 4 >= 2);
+        struct rig *rough = create_rig(seed % 2, seed % 4 >= 2);
         rough->limits.cache_bytes = cache_sizes[seed % COUNT_OF(cache_sizes)];
         rough->limits.unload_after_ms = 1 + random_below(&random, 300);
         rough->limits.checkpoint_after_ms = random_below(&random, 4000);
