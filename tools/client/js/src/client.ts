@@ -16,6 +16,7 @@ import { Stream, type Correction, type Refused, type StreamCounts } from "./stre
 import { Subscriptions, type MapName, type Subscription } from "./subscriptions.js";
 import { checkName } from "./values.js";
 import { abortable, Deferred, type WaitOptions } from "./waiting.js";
+import { Watches, type ViewName, type Watch } from "./watches.js";
 
 export interface ClientEvents {
   connected: ClientInfo;
@@ -52,6 +53,7 @@ export class FogClient extends Commands<ClientEvents> {
   readonly #connection: Connection;
   readonly #stream: Stream;
   readonly #subscriptions: Subscriptions;
+  readonly #watches = new Watches(() => this.#connection.wake());
   readonly #calls: Calls;
   readonly #followers = new Set<Follower>();
   readonly #isPinned: boolean;
@@ -80,7 +82,9 @@ export class FogClient extends Commands<ClientEvents> {
     this.#calls = new Calls(credentials);
     this.#connection = new Connection(this.#endpoint, {
       hello: () => this.#stream.hello(),
-      senders: [this.#stream, this.#subscriptions, this.#calls].map((part) => () => part.offer()),
+      senders: [this.#stream, this.#subscriptions, this.#watches, this.#calls].map(
+        (part) => () => part.offer(),
+      ),
       received: (body) => this.#receive(body),
       dropped: (error) => this.#drop(error),
       ended: (error) => this.#end(error),
@@ -117,6 +121,12 @@ export class FogClient extends Commands<ClientEvents> {
     return this.#subscriptions.add(name, false);
   }
 
+  /** Follows what is visible and who sees whom, across reconnects, until the watch is closed. */
+  watch(name: ViewName): Watch {
+    this.#checkAlive();
+    return this.#watches.add(name);
+  }
+
   /** Fetches a character's own whole snapshot, or a group's, verifies it, and gives its signed bytes. */
   async snapshot(name: MapName, options: WaitOptions = {}): Promise<Uint8Array> {
     return (await this.snapshots(name, options))[0]!;
@@ -125,9 +135,9 @@ export class FogClient extends Commands<ClientEvents> {
   /** The same, followed by those of the character's groups: all that a `FogMap` needs to catch up. */
   async snapshots(name: MapName, { signal }: WaitOptions = {}): Promise<Uint8Array[]> {
     this.#checkAlive();
-    const watch = this.#subscriptions.add(name, true);
-    const { info } = await watch.loaded({ signal }).finally(() => watch.close());
-    return [info!.group, ...info!.groups].map((group) => watch.fetched.get(group)!);
+    const mirror = this.#subscriptions.add(name, true);
+    const { info } = await mirror.loaded({ signal }).finally(() => mirror.close());
+    return [info!.group, ...info!.groups].map((group) => mirror.fetched.get(group)!);
   }
 
   /** Makes one of the daemon's calls. A bigint among the arguments is sent as a string. */
@@ -201,6 +211,8 @@ export class FogClient extends Commands<ClientEvents> {
         return this.#stream.refused(value);
       case "snapshot":
         return this.#subscriptions.received(value);
+      case "view":
+        return this.#watches.received(value);
       case "answer":
         return this.#calls.answered(value);
     }
@@ -226,6 +238,7 @@ export class FogClient extends Commands<ClientEvents> {
       this.#stream.expired(error);
     }
     this.#subscriptions.dropped();
+    this.#watches.dropped();
     this.#calls.dropped(error);
     this.emit("disconnected", error);
   }
@@ -237,6 +250,7 @@ export class FogClient extends Commands<ClientEvents> {
       this.#nextWelcome.reject(error);
       this.#stream.failFlushes(error);
       this.#subscriptions.ended(error);
+      this.#watches.ended(error);
       this.#calls.ended(error);
       this.#followers.forEach((follower) => follower.finish(error));
       this.emit("ended", error);

@@ -1,3 +1,5 @@
+import { checkDoor, checkFixture, checkWall, checkWard } from "./fixtures.js";
+import type { Fixture, Wall, Ward } from "./fixtures.js";
 import { checkGround, checkOwner, type Ground, type Owner } from "./ground.js";
 import { checkPlace, type Action, type Place } from "./reports.js";
 import * as values from "./values.js";
@@ -121,7 +123,7 @@ export abstract class Commands<Events> extends Emitter<Events> {
     this.command({ case: "setMultiplier", value: { character, multiplier } }, by);
   }
 
-  /** In a scene whose maps last as long as their instance, ends them. */
+  /** Everyone leaves, and its doors, walls and wards are forgotten, as are maps that last as long as it. */
   closeInstance(scene: string, instance: Id, { by }: CommandOptions = {}): void {
     const value = {
       scene: values.checkName("scene", scene),
@@ -153,6 +155,23 @@ export abstract class Commands<Events> extends Emitter<Events> {
   /** Removes all that is held on a character. */
   erase(id: Id, { by }: CommandOptions = {}): void {
     this.command({ case: "erase", value: { character: checkCharacter(id) } }, by);
+  }
+
+  /** Opens or closes one of the scene's doors, in one instance. */
+  setDoor(door: Fixture, open: boolean, { by }: CommandOptions = {}): void {
+    this.command({ case: "setDoor", value: checkDoor(door, open) }, by);
+  }
+
+  /** Builds a wall or breaches one, in place of any change of that id. `null` takes that back. */
+  setWall(name: Fixture, wall: Wall | null, { by }: CommandOptions = {}): void {
+    const value = { ...checkFixture(name), ...(wall === null ? {} : checkWall(wall)) };
+    this.command({ case: "setWall", value }, by);
+  }
+
+  /** Places a ward or tower that sees for a group, in place of any of that id. `null` removes it. */
+  setWard(name: Fixture, ward: Ward | null, { by }: CommandOptions = {}): void {
+    const value = { ...checkFixture(name), ...(ward === null ? {} : checkWard(ward)) };
+    this.command({ case: "setWard", value }, by);
   }
 
   protected abstract command(action: Action, by?: string): void;

@@ -30,6 +30,12 @@ export function checkOwner(owner: Owner): { character: bigint; group: bigint } {
     : { character: values.checkCharacter(character), group: 0n };
 }
 
+export function checkRect(rect: NonNullable<Ground["rect"]>) {
+  const corner = { x: checkFloat("x", rect.x), z: checkFloat("z", rect.z) };
+  const [width, depth] = [checkMeasure("width", rect.width), checkMeasure("depth", rect.depth)];
+  return { case: "rect", value: { ...corner, width, depth } } as const;
+}
+
 function checkShape(shapes: Pick<Ground, "disc" | "rect" | "region">) {
   const [kind, ...others] = Object.keys(shapes);
   const { disc, rect, region } = shapes;
@@ -42,9 +48,7 @@ function checkShape(shapes: Pick<Ground, "disc" | "rect" | "region">) {
     return { case: "disc", value: { ...centre, radius } } as const;
   }
   if (others.length === 0 && rect) {
-    const corner = { x: checkFloat("x", rect.x), z: checkFloat("z", rect.z) };
-    const [width, depth] = [checkMeasure("width", rect.width), checkMeasure("depth", rect.depth)];
-    return { case: "rect", value: { ...corner, width, depth } } as const;
+    return checkRect(rect);
   }
   if (others.length === 0 && kind === "region") {
     return { case: "region", value: values.checkName("region", region!) } as const;

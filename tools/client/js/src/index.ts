@@ -21,3 +21,8 @@ export type { Correction, Refused, StreamCounts } from "./stream.js";
 export type { MapName, Subscription, SubscriptionEvents } from "./subscriptions.js";
 export type { Bytes, Id } from "./values.js";
 export type { WaitOptions } from "./waiting.js";
+export type { Fixture, Wall, Ward } from "./fixtures.js";
+export type { Observer, Sighting } from "./sightings.js";
+export { CellState } from "./view.js";
+export type { FogView, Shades, StatesOptions, ViewInfo } from "./view.js";
+export type { ViewName, Watch, WatchEvents } from "./watches.js";

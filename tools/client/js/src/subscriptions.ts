@@ -1,13 +1,12 @@
-import { REQUEST_COST } from "./allowance.js";
-import { FogError, fromThrown, fromWire, isTransient } from "./errors.js";
-import { join } from "./frames.js";
+import { FogError, fromThrown, fromWire } from "./errors.js";
+import { join, type Outgoing } from "./frames.js";
 import type { SnapshotPiece } from "./generated/fog_pb.js";
 import { checkOwner, type Owner } from "./ground.js";
 import { FogMap, type Trust } from "./map.js";
-import type { Offer } from "./outbox.js";
+import { Request, Requests } from "./requests.js";
 import { SNAPSHOT_BYTES } from "./snapshot.js";
 import { checkInstance, checkName, type Id } from "./values.js";
-import { abortable, backoffMs, Deferred, Emitter, Timer, type WaitOptions } from "./waiting.js";
+import { abortable, Deferred, type Emitter, type WaitOptions } from "./waiting.js";
 
 /** A character's map is shown with its groups'. A group's alone is not for players. */
 export type MapName = Owner & {
@@ -33,10 +32,7 @@ export interface Subscription extends Pick<Emitter<SubscriptionEvents>, "on"> {
   close(): void;
 }
 
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 30_000;
-
-class Watch extends Emitter<SubscriptionEvents> implements Subscription {
+class Mirror extends Request<SubscriptionEvents> implements Subscription {
   readonly map: FogMap;
   readonly request: {
     character: bigint;
@@ -49,17 +45,9 @@ class Watch extends Emitter<SubscriptionEvents> implements Subscription {
   /** The snapshots that a `once` has brought, by group. */
   readonly fetched = new Map<bigint, Uint8Array>();
   readonly first = new Deferred<void>();
-  readonly retry = new Timer();
-  /** On the present connection; 0 while the daemon has not been asked. */
-  id = 0;
-  #failures = 0;
 
-  constructor(
-    name: MapName,
-    once: boolean,
-    private readonly all: Subscriptions,
-  ) {
-    super();
+  constructor(name: MapName, once: boolean, all: Subscriptions) {
+    super(all);
     const { character, group, scene, floor = 0, instance = 0n } = name;
     this.request = {
       ...checkOwner(name),
@@ -88,7 +76,7 @@ class Watch extends Emitter<SubscriptionEvents> implements Subscription {
       const { isUpdate, group } = this.map.apply(bytes);
       this.emit("snapshot", { bytes, isUpdate });
       // A whole snapshot proves little: a group's may be refused after it, time after time.
-      this.#failures = isUpdate ? 0 : this.#failures;
+      this.failures = isUpdate ? 0 : this.failures;
       if (this.request.once) {
         this.fetched.set(group, bytes);
       }
@@ -101,16 +89,12 @@ class Watch extends Emitter<SubscriptionEvents> implements Subscription {
         this.emit("refused", error);
         this.first.reject(error);
       }
-      this.#askAgain(error.code === "gap" && this.#failures === 0);
+      this.askAgain(error.code === "gap" && this.failures === 0);
     }
   }
 
-  fail(error: FogError): void {
-    if (isTransient(error)) {
-      this.#askAgain(false);
-    } else {
-      this.end(error);
-    }
+  encode(): Outgoing {
+    return { case: "subscribe", value: { id: this.id, ...this.request } };
   }
 
   end(error: FogError): void {
@@ -118,83 +102,29 @@ class Watch extends Emitter<SubscriptionEvents> implements Subscription {
     this.first.reject(error);
     this.emit("ended", error);
   }
-
-  #askAgain(isUrgent: boolean): void {
-    const delayMs = backoffMs(this.#failures++, FIRST_RETRY_MS, LONGEST_RETRY_MS);
-    this.all.withdraw(this);
-    this.retry.start(isUrgent ? 0 : delayMs, () => this.all.ask(this));
-  }
 }
 
-/** Each request takes a new id, so that pieces still on their way for the last one are ignored. */
-export class Subscriptions {
-  readonly #all = new Set<Watch>();
-  readonly #unasked = new Set<Watch>();
-  readonly #asked = new Map<number, Watch>();
-  #withdrawn: number[] = [];
-  #lastId = 0;
+export class Subscriptions extends Requests<Mirror> {
   #partial = { id: 0, pieces: [] as Uint8Array[], size: 0 };
 
   constructor(
     readonly trust: Trust,
-    private readonly wake: () => void,
-  ) {}
-
-  add(name: MapName, once: boolean): Watch {
-    const watch = new Watch(name, once, this);
-    this.#all.add(watch);
-    this.ask(watch);
-    return watch;
+    wake: () => void,
+  ) {
+    super("unsubscribe", wake);
   }
 
-  ask(watch: Watch): void {
-    this.#unasked.add(watch);
-    this.wake();
-  }
-
-  withdraw(watch: Watch): void {
-    watch.retry.stop();
-    this.#unasked.delete(watch);
-    if (this.#asked.delete(watch.id)) {
-      this.#withdrawn.push(watch.id);
-      this.wake();
-    }
-    watch.id = 0;
-  }
-
-  remove(watch: Watch): void {
-    this.withdraw(watch);
-    this.#all.delete(watch);
-  }
-
-  offer(): Offer | undefined {
-    if (this.#withdrawn.length > 0) {
-      return {
-        cost: 1,
-        take: () => ({ case: "unsubscribe", value: { id: this.#withdrawn.pop() } }),
-      };
-    }
-    const [watch] = this.#unasked;
-    return (
-      watch && {
-        cost: REQUEST_COST,
-        take: () => {
-          watch.id = ++this.#lastId;
-          this.#unasked.delete(watch);
-          this.#asked.set(watch.id, watch);
-          return { case: "subscribe", value: { id: watch.id, ...watch.request } };
-        },
-      }
-    );
+  add(name: MapName, once: boolean): Mirror {
+    return this.ask(new Mirror(name, once, this));
   }
 
   received({ subscription: id, data, last, error }: SnapshotPiece): void {
-    const watch = this.#asked.get(id);
-    if (watch === undefined) {
+    const mirror = this.find(id);
+    if (mirror === undefined) {
       return;
     }
     if (error !== undefined) {
-      return watch.fail(fromWire(error));
+      return mirror.fail(fromWire(error));
     }
     if (this.#partial.id !== id) {
       this.#startPartial(id);
@@ -205,23 +135,14 @@ export class Subscriptions {
       throw new FogError("protocol", "the daemon sent a snapshot past the limit of 64 MiB");
     }
     if (last) {
-      watch.take(join(this.#partial.pieces));
+      mirror.take(join(this.#partial.pieces));
       this.#startPartial(0);
     }
   }
 
-  dropped(): void {
-    for (const watch of this.#all) {
-      this.withdraw(watch);
-      this.#unasked.add(watch);
-    }
-    this.#withdrawn = [];
-    this.#lastId = 0;
+  override dropped(): void {
+    super.dropped();
     this.#startPartial(0);
-  }
-
-  ended(error: FogError): void {
-    this.#all.forEach((watch) => watch.end(error));
   }
 
   #startPartial(id: number): void {

@@ -2,15 +2,22 @@
 import { SampleFlag } from "./generated/fog_pb.js";
 import type { Sweeps } from "./options.js";
 import { NO_SLOT, type Queue, type Slot } from "./queue.js";
-import type { QueuedCommand, QueuedSample } from "./reports.js";
+import type { Action, QueuedCommand, QueuedSample } from "./reports.js";
 
 /**
  * Thinning starts an eighth short of the limit, and each report then pays for a look at this many
- * others. So a whole pass that finds nothing uses only half of the room that is left.
+ * others. So two whole passes that find nothing use only half of the room that is left.
  */
-const STEPS = 16;
+const STEPS = 32;
 /** What a report pays when it would otherwise be refused. */
 const URGENT_STEPS = 4096;
+/** The client knows no walls. This is well inside the third of a cell that the daemon forgives. */
+const STRAIGHT_METRES = 0.05;
+/** What a pass may cost the path. One that falls behind is followed by the next kind. */
+const [KEEPS_CORNERS, KEEPS_SWEEPS, BREAKS_SWEEPS] = [0, 1, 2];
+const KINDS = 3;
+/** A sweep across one of these would be drawn, and checked, with the ground as it was afterwards. */
+const CONCERN_EVERYONE = new Set<Action["case"]>(["reset", "closeInstance", "setDoor", "setWall"]);
 
 /**
  * A character's last two samples. The later may go, once the next shows it to be in mid-run.
@@ -30,13 +37,20 @@ export function wouldJoin(sweeps: Sweeps, a: QueuedSample, b: QueuedSample): boo
   return isSoon && step <= sweeps.maxStep && step * 1000 <= sweeps.maxSpeed * gapMs;
 }
 
+/** Whether `b` lies on the way from `a` to `c`, seen from above. */
+function isStraight(a: QueuedSample, b: QueuedSample, c: QueuedSample): boolean {
+  const [x, z, wayX, wayZ] = [b.x - a.x, b.z - a.z, c.x - a.x, c.z - a.z];
+  const along = Math.min(Math.max((x * wayX + z * wayZ) / (wayX ** 2 + wayZ ** 2 || 1), 0), 1);
+  return (x - along * wayX) ** 2 + (z - along * wayZ) ** 2 <= STRAIGHT_METRES ** 2;
+}
+
 /** Passes over the queue again and again, a few reports at a time. */
 export class Thinning {
   #tracks = new Map<bigint, Track>();
   /** The report that this pass saw last. Only those before it are ever dropped. */
   #seenAt = NO_SLOT;
   #seenOrdinal = 0;
-  #pass = { seen: 0, dropped: 0, mayBreakSweeps: false };
+  #pass = { seen: 0, dropped: 0, kind: KEEPS_CORNERS };
   /** Since the queue last gained or dropped a report. */
   #idleSteps = 0;
 
@@ -65,7 +79,7 @@ export class Thinning {
 
   /** Enough steps for a whole pass of each kind have found nothing. */
   get #isBarren(): boolean {
-    return this.#idleSteps >= 4 * this.queue.count;
+    return this.#idleSteps >= 2 * KINDS * this.queue.count;
   }
 
   #step(): boolean {
@@ -89,9 +103,9 @@ export class Thinning {
     if (next !== NO_SLOT) {
       return next;
     }
-    const { seen, dropped, mayBreakSweeps } = this.#pass;
+    const { seen, dropped, kind } = this.#pass;
     const fellBehind = this.#seenOrdinal >= queue.firstOrdinal && dropped * STEPS < seen;
-    this.#pass = { seen: 0, dropped: 0, mayBreakSweeps: fellBehind && !mayBreakSweeps };
+    this.#pass = { seen: 0, dropped: 0, kind: fellBehind ? (kind + 1) % KINDS : KEEPS_CORNERS };
     this.#tracks = new Map();
     return queue.first;
   }
@@ -100,7 +114,7 @@ export class Thinning {
   #endRuns({ action, character }: QueuedCommand): void {
     if (character !== undefined) {
       this.#tracks.delete(character);
-    } else if (action.case === "reset") {
+    } else if (CONCERN_EVERYONE.has(action.case)) {
       this.#tracks.clear();
     }
     if (action.case === "copy") {
@@ -132,8 +146,10 @@ export class Thinning {
   #canDrop({ keptAt, candidateAt }: Track, next: QueuedSample): boolean {
     const kept = this.queue.read(keptAt) as QueuedSample;
     const candidate = this.queue.read(candidateAt) as QueuedSample;
+    const { kind } = this.#pass;
     return (
-      (this.#pass.mayBreakSweeps || wouldJoin(this.sweeps, kept, next)) &&
+      (kind >= KEEPS_SWEEPS || isStraight(kept, candidate, next)) &&
+      (kind >= BREAKS_SWEEPS || wouldJoin(this.sweeps, kept, next)) &&
       this.#shareRun(kept, candidate) &&
       this.#shareRun(candidate, next)
     );

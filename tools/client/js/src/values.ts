@@ -6,7 +6,7 @@ export type Id = bigint | string | number;
 
 export type Bytes = Uint8Array | ArrayBuffer;
 
-const NAME_BYTES = 128;
+export const NAME_BYTES = 128;
 const utf8 = new TextEncoder();
 
 export function byteLength(text: string): number {
@@ -85,15 +85,15 @@ export function checkTime(timeMs: number): number {
   return Math.round(timeMs);
 }
 
-export function checkName(what: string, name: string): string {
+export function checkName(what: string, name: string, mostBytes = NAME_BYTES): string {
   // A UTF-16 unit takes at most three bytes, so the usual name needs no encoding.
   if (
     typeof name !== "string" ||
     name === "" ||
-    (name.length * 3 > NAME_BYTES && byteLength(name) > NAME_BYTES) ||
+    (name.length * 3 > mostBytes && byteLength(name) > mostBytes) ||
     /\p{Cc}/u.test(name)
   ) {
-    throw invalid(what, name, `1 to ${NAME_BYTES} bytes of printable text`);
+    throw invalid(what, name, `1 to ${mostBytes} bytes of printable text`);
   }
   return name;
 }

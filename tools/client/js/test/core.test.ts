@@ -13,11 +13,7 @@ import { DEFAULT_SWEEPS } from "../dist/options.js";
 import { Queue } from "../dist/queue.js";
 import { checkSample, toCommand, type QueuedSample, type Report } from "../dist/reports.js";
 import { Thinning, wouldJoin } from "../dist/thinning.js";
-
-/** Whole numbers below `bound`, from the Lehmer generator. */
-function seeded(seed: number): (bound: number) => number {
-  return (bound) => (seed = (seed * 48271) % 0x7fffffff) % bound;
-}
+import { seeded } from "./seeded.js";
 
 const pair = generateKeyPairSync("ed25519");
 const key = Buffer.from(pair.publicKey.export({ format: "jwk" }).x!, "base64url");
@@ -207,7 +203,7 @@ test("thinning is spread over the reports, and no run crosses a copy or a reset"
     for (const report of commands.has(i) ? [commands.get(i)!, sample] : [sample]) {
       reads = 0;
       thinning.makeRoom(queue.count, 5000);
-      assert.ok(reads <= 3 * 16 && queue.count < 5000);
+      assert.ok(reads <= 3 * 32 && queue.count < 5000);
       queue.push({ ...report, ordinal: ++ordinal });
       thinning.pushed();
     }
@@ -216,6 +212,38 @@ test("thinning is spread over the reports, and no run crosses a copy or a reset"
     r.action ? r.action.case : r.character === 1n ? r.x : [],
   );
   assert.match(path.join(" "), /^0 .*199 copy 200 .*399 reset 400 .*999$/);
+});
+
+/** Walks a staircase of corridors, turning every `leg` samples, and gives the steps that are kept. */
+function thinStairs(leg: number, limit: number, command?: Report): (number | string)[] {
+  const queue = new Queue();
+  const thinning = new Thinning(queue, DEFAULT_SWEEPS);
+  for (let i = 0, x = 0, z = 0, ordinal = 0; i <= 3000; i++) {
+    const sample = checkSample({ character: 1, scene: "a", x, z, timeMs: 100 * i });
+    for (const report of command && i === 104 ? [command, sample] : [sample]) {
+      thinning.makeRoom(queue.count, limit);
+      queue.push({ ...report, ordinal: ++ordinal });
+      thinning.pushed();
+    }
+    assert.ok(queue.count <= limit);
+    [x, z] = Math.floor(i / leg) % 2 ? [x, z + 0.5] : [x + 0.5, z];
+  }
+  return drain(queue).map((report) => (report.action ? report.action.case! : report.timeMs / 100));
+}
+
+test("thinning keeps corners while it can, and no sweep crosses a change of walls", () => {
+  const corners = Array.from({ length: 3000 / 15 + 1 }, (_, i) => 15 * i);
+  const kept = thinStairs(15, 400);
+  assert.deepEqual(
+    corners.filter((step) => !kept.includes(step)),
+    [],
+  );
+  const cut = thinStairs(1, 400) as number[];
+  assert.ok(cut.every((step, i) => 100 * (step - (cut[i - 1] ?? 0)) <= DEFAULT_SWEEPS.maxGapMs));
+  for (const name of ["setDoor", "setWall", "closeInstance"] as const) {
+    const path = thinStairs(15, 400, toCommand({ case: name, value: {} }));
+    assert.match(path.join(" "), new RegExp(` 103 ${name} 104 `));
+  }
 });
 
 test("a full queue breaks sweeps before it refuses, and never drops a command", () => {

@@ -1,0 +1,158 @@
+import { Cells } from "./cells.js";
+import { checkOwner, type Owner } from "./ground.js";
+import type { FogMap } from "./map.js";
+import { UNEXPLORED, unite, type Rect } from "./plane.js";
+import { Pairs, toKey, toObserver, type Observer } from "./sightings.js";
+import { checkCharacter, checkCount, type Id } from "./values.js";
+
+/** An explored cell has had some of its fog lifted, but is not visible now. */
+export const CellState = Object.freeze({ UNEXPLORED: 0, EXPLORED: 1, VISIBLE: 2 } as const);
+export type CellState = (typeof CellState)[keyof typeof CellState];
+
+/** The bytes to write for unexplored, explored and visible cells. */
+export type Shades = readonly [number, number, number];
+
+export interface StatesOptions {
+  /** All of the map by default. */
+  rect?: Rect;
+  /** The states themselves by default. */
+  shades?: Shades;
+  into?: Uint8Array;
+  stride?: number;
+}
+
+const NOWHERE: Rect = { x: 0, z: 0, width: 0, depth: 0 };
+const STATES: Shades = [CellState.UNEXPLORED, CellState.EXPLORED, CellState.VISIBLE];
+
+/** Where the visible cells are. */
+export interface ViewInfo {
+  instance: bigint;
+  floor: number;
+  /** The width in an index, x + z * cellsX. */
+  cellsX: number;
+  /** How many are visible. */
+  count: number;
+}
+
+/** What is visible now, and who sees whom. It only ever holds a whole state, and is empty at first. */
+export class FogView {
+  /** @internal */
+  readonly sightings = new Pairs();
+  /** False before the first state, and from a break in the watch until the next: it may be stale. */
+  isCurrent = false;
+  #cells = Cells.NONE;
+  #dirty?: Rect;
+
+  /** @internal */
+  constructor(private readonly scene: string) {}
+
+  /** Undefined while no cell is visible. */
+  get info(): ViewInfo | undefined {
+    const { instance, floor, cellsX, count } = this.#cells;
+    return count > 0 ? { instance, floor, cellsX, count } : undefined;
+  }
+
+  /** Rising pairs of a first index and a count, each within a row. Only read it; a change replaces it. */
+  get runs(): Uint32Array {
+    return this.#cells.runs;
+  }
+
+  /** Each visible cell's x + z * cellsX, rising, in a new array. */
+  indices(): Uint32Array {
+    return this.#cells.indices();
+  }
+
+  /** A rectangle of the map around whatever it or the view has changed. Clear both once it is drawn. */
+  dirty(map: FogMap): Rect | undefined {
+    const own = this.#dirty;
+    const { x, z, width, depth } = own ? unite(map.dirty, own) : (map.dirty ?? NOWHERE);
+    const { cellsX = 0, cellsZ = 0 } = map.info ?? {};
+    const rect = { x, z, width: Math.min(width, cellsX - x), depth: Math.min(depth, cellsZ - z) };
+    return rect.width > 0 && rect.depth > 0 ? rect : undefined;
+  }
+
+  clearDirty(): void {
+    this.#dirty = undefined;
+  }
+
+  isCellVisible(x: number, z: number): boolean {
+    return this.#cells.has(x, z);
+  }
+
+  /** Of a position on a map's floor. */
+  isVisible(map: FogMap, x: number, z: number): boolean {
+    const cell = map.findCell(x, z);
+    return cell !== undefined && this.#isOn(map) && this.#cells.has(cell.x, cell.z);
+  }
+
+  /** Of a position on a map's floor. Off the grid it is unexplored. */
+  stateAt(map: FogMap, x: number, z: number): CellState {
+    if (this.isVisible(map, x, z)) {
+      return CellState.VISIBLE;
+    }
+    return map.findCell(x, z) && map.exploredAt(x, z) > 0
+      ? CellState.EXPLORED
+      : CellState.UNEXPLORED;
+  }
+
+  /** A byte for each cell's state, laid out as by the map's `copyCells`. */
+  copyStates(map: FogMap, { rect, shades = STATES, into, stride }: StatesOptions = {}): Uint8Array {
+    const shade = (state: CellState) => checkCount("a shade", shades[state], 0, 255);
+    const [unexplored, explored] = [shade(CellState.UNEXPLORED), shade(CellState.EXPLORED)];
+    const visible = shade(CellState.VISIBLE);
+    const states = map.copyCells(rect, into, stride);
+    rect ??= { x: 0, z: 0, width: map.info?.cellsX ?? 0, depth: map.info?.cellsZ ?? 0 };
+    stride ??= rect.width;
+    for (let row = 0; row < rect.depth; row++) {
+      for (let at = row * stride, end = at + rect.width; at < end; at++) {
+        states[at] = states[at] === UNEXPLORED ? unexplored : explored;
+      }
+    }
+    if (this.#isOn(map)) {
+      this.#cells.paint(rect, states, stride, visible);
+    }
+    return states;
+  }
+
+  /** Those who see anyone. */
+  get observers(): Observer[] {
+    return Array.from(this.sightings.byObserver.keys(), toObserver);
+  }
+
+  /** The characters in an observer's view, in the order that they entered it. */
+  seenBy(observer: Owner): bigint[] {
+    return [...(this.sightings.byObserver.get(toKey(checkOwner(observer))) ?? [])];
+  }
+
+  /** A character is never in its own view, but members are in their group's. */
+  sees(observer: Owner, character: Id): boolean {
+    return this.sightings.has(toKey(checkOwner(observer)), checkCharacter(character));
+  }
+
+  /**
+   * Says whether they differ from those held.
+   * @internal
+   */
+  replaceCells(given: Cells): boolean {
+    const [before, cells] = [this.#cells, given.count > 0 ? given : Cells.NONE];
+    if (cells.equals(before)) {
+      return false;
+    }
+    this.#cells = cells;
+    for (const bounds of [before.bounds, cells.bounds]) {
+      this.#dirty = bounds ? unite(this.#dirty, bounds) : this.#dirty;
+    }
+    return true;
+  }
+
+  /** A map names instance 0 where the scene's instances share it. */
+  #isOn({ info }: FogMap): boolean {
+    const { instance, floor, cellsX } = this.#cells;
+    return (
+      info?.scene === this.scene &&
+      info.floor === floor &&
+      info.cellsX === cellsX &&
+      (info.instance === 0n || info.instance === instance)
+    );
+  }
+}
