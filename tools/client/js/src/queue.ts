@@ -12,7 +12,7 @@ const ROW_BYTES = 60;
 const AT = {
   ...{ ordinal: 0, timeMs: 8, character: 16, instance: 24 },
   ...{ x: 32, y: 36, z: 40, radius: 44 },
-  ...{ previous: 48, next: 52, flags: 56, followsDropped: 57 },
+  ...{ previous: 48, next: 52, flags: 56, stray: 57 },
 };
 
 interface Slab {
@@ -46,7 +46,7 @@ export class Queue {
       rows.setFloat32(row + AT.z, report.z);
       rows.setFloat32(row + AT.radius, report.radius);
       rows.setUint8(row + AT.flags, report.flags);
-      rows.setUint8(row + AT.followsDropped, Number(report.followsDropped));
+      rows.setUint8(row + AT.stray, report.stray);
     }
     this.#link(this.#last, slot);
     this.#link(slot, NO_SLOT);
@@ -72,7 +72,7 @@ export class Queue {
       timeMs: rows.getFloat64(row + AT.timeMs),
       radius: rows.getFloat32(row + AT.radius),
       flags: rows.getUint8(row + AT.flags),
-      followsDropped: rows.getUint8(row + AT.followsDropped) !== 0,
+      stray: rows.getUint8(row + AT.stray),
     };
   }
 
@@ -88,8 +88,8 @@ export class Queue {
     return this.#slab(slot).rows.getInt32(rowOf(slot) + AT.next);
   }
 
-  markFollowsDropped(slot: Slot): void {
-    this.#slab(slot).rows.setUint8(rowOf(slot) + AT.followsDropped, 1);
+  setStray(slot: Slot, stray: number): void {
+    this.#slab(slot).rows.setUint8(rowOf(slot) + AT.stray, stray);
   }
 
   remove(slot: Slot): void {

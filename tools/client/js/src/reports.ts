@@ -36,8 +36,8 @@ export interface QueuedSample extends ExactPlace {
   timeMs: number;
   radius: number;
   flags: number;
-  /** Thinning took the sample before it, which had joined it. */
-  followsDropped: boolean;
+  /** 0, or if thinning took samples before it, 1 more than how far its sweep may stray from them. */
+  stray: number;
 }
 
 export interface QueuedCommand {
@@ -73,7 +73,7 @@ export function checkSample(sample: Sample): QueuedSample {
     timeMs: values.checkTime(sample.timeMs ?? Date.now()),
     radius: values.checkFloat("radius", sample.radius ?? 0),
     flags: (sample.teleported ? SampleFlag.TELEPORTED : 0) | (sample.blind ? SampleFlag.BLIND : 0),
-    followsDropped: false,
+    stray: 0,
   };
 }
 

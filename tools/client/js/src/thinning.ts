@@ -11,8 +11,9 @@ import type { Action, QueuedCommand, QueuedSample } from "./reports.js";
 const STEPS = 32;
 /** What a report pays when it would otherwise be refused. */
 const URGENT_STEPS = 4096;
-/** The client knows no walls. This is well inside the third of a cell that the daemon forgives. */
-const STRAIGHT_METRES = 0.05;
+const STRAY_UNITS_A_METRE = 512;
+/** Half of the smallest cell. The client knows no walls, so any turn may be round one. */
+const STRAIGHT_STRAY_UNITS = 128;
 /** What a pass may cost the path. One that falls behind is followed by the next kind. */
 const [KEEPS_CORNERS, KEEPS_SWEEPS, BREAKS_SWEEPS] = [0, 1, 2];
 const KINDS = 3;
@@ -37,11 +38,12 @@ export function wouldJoin(sweeps: Sweeps, a: QueuedSample, b: QueuedSample): boo
   return isSoon && step <= sweeps.maxStep && step * 1000 <= sweeps.maxSpeed * gapMs;
 }
 
-/** Whether `b` lies on the way from `a` to `c`, seen from above. */
-function isStraight(a: QueuedSample, b: QueuedSample, c: QueuedSample): boolean {
+/** The stray of `c` once `b` has gone. Earlier drops count, or passes would wear a curve flat. */
+function strayWithout(a: QueuedSample, b: QueuedSample, c: QueuedSample): number {
   const [x, z, wayX, wayZ] = [b.x - a.x, b.z - a.z, c.x - a.x, c.z - a.z];
   const along = Math.min(Math.max((x * wayX + z * wayZ) / (wayX ** 2 + wayZ ** 2 || 1), 0), 1);
-  return (x - along * wayX) ** 2 + (z - along * wayZ) ** 2 <= STRAIGHT_METRES ** 2;
+  const offset = Math.sqrt((x - along * wayX) ** 2 + (z - along * wayZ) ** 2);
+  return Math.min(Math.max(b.stray, c.stray, 1) + Math.ceil(offset * STRAY_UNITS_A_METRE), 255);
 }
 
 /** Passes over the queue again and again, a few reports at a time. */
@@ -128,10 +130,11 @@ export class Thinning {
       track = { keptAt: NO_SLOT, keptOrdinal: 0, candidateAt: NO_SLOT, candidateOrdinal: 0 };
       this.#tracks.set(next.character, track);
     }
-    const goes = track.keptOrdinal >= this.queue.firstOrdinal && this.#canDrop(track, next);
+    const stray = track.keptOrdinal >= this.queue.firstOrdinal ? this.#judge(track, next) : 0;
+    const goes = stray > 0;
     if (goes) {
       this.queue.remove(track.candidateAt);
-      this.queue.markFollowsDropped(slot);
+      this.queue.setStray(slot, stray);
       this.#pass.dropped++;
       this.#idleSteps = 0;
     }
@@ -143,16 +146,18 @@ export class Thinning {
     return goes;
   }
 
-  #canDrop({ keptAt, candidateAt }: Track, next: QueuedSample): boolean {
+  /** The stray that dropping the candidate gives `next`, or 0 if it must stay. */
+  #judge({ keptAt, candidateAt }: Track, next: QueuedSample): number {
     const kept = this.queue.read(keptAt) as QueuedSample;
     const candidate = this.queue.read(candidateAt) as QueuedSample;
     const { kind } = this.#pass;
-    return (
-      (kind >= KEEPS_SWEEPS || isStraight(kept, candidate, next)) &&
+    const stray = strayWithout(kept, candidate, next);
+    const canGo =
+      (kind >= KEEPS_SWEEPS || stray <= 1 + STRAIGHT_STRAY_UNITS) &&
       (kind >= BREAKS_SWEEPS || wouldJoin(this.sweeps, kept, next)) &&
       this.#shareRun(kept, candidate) &&
-      this.#shareRun(candidate, next)
-    );
+      this.#shareRun(candidate, next);
+    return canGo ? stray : 0;
   }
 
   #shareRun(a: QueuedSample, b: QueuedSample): boolean {
@@ -162,7 +167,7 @@ export class Thinning {
       a.scene === b.scene &&
       a.instance === b.instance &&
       a.radius === b.radius &&
-      (b.followsDropped || wouldJoin(this.sweeps, a, b))
+      (b.stray > 0 || wouldJoin(this.sweeps, a, b))
     );
   }
 }

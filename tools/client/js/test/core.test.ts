@@ -157,7 +157,7 @@ test("thinning keeps commands, flags, the ends of runs, sent reports and sweeps"
       left,
       all.filter((report) => left.includes(report)),
     );
-    const unmarked = (report: Report) => ({ ...report, followsDropped: false });
+    const unmarked = (report: Report) => ({ ...report, stray: 0 });
     assert.deepEqual(rest.map(unmarked), left.map(unmarked));
 
     for (const character of [1n, 2n, 3n]) {

@@ -50,6 +50,11 @@ landmarks = vale.csv
 width = 100
 depth = 100
 maps = instance
+[scene keep]
+width = 60
+depth = 40
+cell_size = 1
+walls = keep.map
 [tier 1]
 coordinates = yes
 notes = 10
@@ -100,6 +105,7 @@ export class Daemon {
 
   constructor() {
     this.write("login.jwk", JSON.stringify(this.#login.publicKey.export({ format: "jwk" })));
+    this.write("keep.map", readFileSync(join(PACKAGE, "examples/browser/keep.map"), "utf8"));
     this.write("vale.csv", LANDMARKS);
     this.write("shop.secret", `${this.#secret}\n`);
   }

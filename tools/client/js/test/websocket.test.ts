@@ -94,33 +94,37 @@ daemonTest("Chromium plays over ws and wss, and verifies what it is sent", async
   }
 });
 
-daemonTest("the browser example lifts fog as it walks, across a restart", async (daemon) => {
-  const [page, site] = await openBrowser(daemon);
-  const errors = collect<Error>((add) => page.on("pageerror", add));
-  await page.goto(site);
-  const greenAt = (x: number, y: number) =>
-    page.evaluate(
-      ([x, y]) =>
-        document.querySelector("canvas")!.getContext("2d")!.getImageData(x, y, 1, 1).data[1]!,
-      [x, y] as const,
-    );
-  await until(async () => (await greenAt(375, 240)) > 150);
-  await daemon.kill();
-  await page.getByText("Reconnecting").waitFor();
-  await daemon.start();
+daemonTest(
+  "the browser example shows the three states as it walks, across a restart",
+  async (daemon) => {
+    const [page, site] = await openBrowser(daemon);
+    const errors = collect<Error>((add) => page.on("pageerror", add));
+    await page.goto(site);
+    const looks = async (x: number, z: number) => {
+      const green = await page.evaluate(
+        ([x, y]) =>
+          document.querySelector("canvas")!.getContext("2d")!.getImageData(x, y, 1, 1).data[1]!,
+        [12 * x + 6, 480 - 12 * z - 6] as const,
+      );
+      return green > 150 ? "bright" : green > 50 ? "dim" : "dark";
+    };
+    await until(async () => (await looks(38, 19)) === "bright");
+    assert.equal(await looks(16, 15), "dark");
+    await daemon.kill();
+    await page.getByText("Reconnecting").waitFor();
+    await daemon.start();
 
-  // Each leg ends when ground that lies only behind such a walk has been drawn.
-  for (const [key, x, y] of [["ArrowRight", 160, 240] as const, ["w", 360, 400] as const]) {
-    await page.keyboard.down(key);
-    await until(async () => (await greenAt(x, y)) > 150);
-    await page.keyboard.up(key);
-  }
-  assert.ok((await greenAt(700, 20)) < 50);
-  await page.keyboard.press("j");
-  await page.getByText("Too far").waitFor();
-  await until(async () => (await greenAt(375, 240)) > 150);
-  assert.deepEqual(errors, []);
-  if (process.env.FOG_SCREENSHOT) {
-    await page.screenshot({ path: process.env.FOG_SCREENSHOT });
-  }
-});
+    // West through the doorway, until the hall's near corner is behind the wall.
+    await page.keyboard.down("ArrowLeft");
+    await until(async () => (await looks(16, 15)) === "bright" && (await looks(20, 29)) === "dim");
+    await page.keyboard.up("ArrowLeft");
+    assert.equal(await looks(55, 35), "dark");
+    await page.keyboard.press("j");
+    await page.getByText("Too far").waitFor();
+    await until(async () => (await looks(16, 15)) === "bright");
+    assert.deepEqual(errors, []);
+    if (process.env.FOG_SCREENSHOT) {
+      await page.screenshot({ path: process.env.FOG_SCREENSHOT });
+    }
+  },
+);

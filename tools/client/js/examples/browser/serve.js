@@ -1,5 +1,6 @@
 // Stands in for a game's web server and login service. It lets anyone in, so it stays on loopback.
 //
+//   fogd --config fogd.ini --data DATA-FOLDER
 //   node serve.js DATA-FOLDER [PORT]
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -12,11 +13,12 @@ admin.on("disconnected", (error) => console.error(`${error.message}; is fogd run
 const files = new Map([
   ["/", { type: "text/html", path: "index.html" }],
   ["/walk.js", { type: "text/javascript", path: "walk.js" }],
+  ["/keep.map", { type: "text/plain", path: "keep.map" }],
   ["/fogd-client.js", { type: "text/javascript", path: "../../dist/bundle.js" }],
 ]);
 
 async function logIn() {
-  const report = { scene: "demo", x: 0, z: 0, speed: 50 };
+  const report = { scene: "keep", x: 29.5, z: 19.5, speed: 8 };
   const claims = { role: "player", character: "42", life_ms: 600_000, report };
   /** @type {{ token: string }} */
   const { token } = await admin.call("token", claims);

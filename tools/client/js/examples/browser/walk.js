@@ -1,4 +1,4 @@
-// A player that reports its own positions, and draws the fog that the daemon signs.
+// A player that reports its own positions, and draws what it sees and what it has explored.
 import { FogClient } from "fogd-client";
 
 /**
@@ -11,7 +11,14 @@ const logIn = () => fetch("/login").then((response) => response.json());
 /** @type {(id: string, text: string) => void} */
 const say = (id, text) => document.getElementById(id)?.replaceChildren(text);
 
-const PIXELS_PER_METRE = 2;
+/** How opaque the veil is over unexplored, explored and visible cells. */
+const SHADES = /** @type {const} */ ([255, 165, 0]);
+
+// The game's own copy of the level, past the file's four lines of header. A cell is a metre.
+const level = (await (await fetch("/keep.map")).text()).trim().split("\n").slice(4);
+/** @type {(x: number, z: number) => boolean} */
+const isOpen = (x, z) => level[Math.floor(z)]?.[Math.floor(x)] === ".";
+
 const { url, key, character, report: start } = await logIn();
 const { scene } = start;
 const player = { x: start.x, z: start.z };
@@ -30,6 +37,7 @@ fog.on("ended", (error) => {
   say("notice", error.message);
 });
 const { map } = fog.subscribe({ character, scene });
+const { view } = fog.watch({ character, scene });
 
 const held = new Set();
 addEventListener("keydown", ({ code }) => {
@@ -45,11 +53,11 @@ function move(seconds) {
   const east = pressed("ArrowRight", "KeyD") - pressed("ArrowLeft", "KeyA");
   const north = pressed("ArrowUp", "KeyW") - pressed("ArrowDown", "KeyS");
   const metres = (start.speed * seconds) / (Math.hypot(east, north) || 1);
-  player.x += east * metres;
-  player.z += north * metres;
+  player.x += isOpen(player.x + east * metres, player.z) ? east * metres : 0;
+  player.z += isOpen(player.x, player.z + north * metres) ? north * metres : 0;
 }
 
-// One pixel a cell, whose alpha is the cell's fog. Only what has changed is uploaded.
+// One pixel a cell, whose alpha shows the cell's state. Only what has changed is uploaded.
 const veil = document.createElement("canvas");
 
 /** @param {import("fogd-client").MapInfo} info */
@@ -58,12 +66,14 @@ function updateVeil({ cellsX, cellsZ, xp, tier, exploredFraction }) {
   if (veil.width !== cellsX || veil.height !== cellsZ) {
     Object.assign(veil, { width: cellsX, height: cellsZ });
   }
-  const rect = map.dirty;
+  const rect = view.dirty(map);
   if (rect !== undefined) {
     const image = new ImageData(rect.width, rect.depth);
-    map.copyCells(rect).forEach((cell, i) => image.data.set([24, 30, 40, cell], 4 * i));
+    const alphas = view.copyStates(map, { rect, shades: SHADES });
+    alphas.forEach((alpha, i) => image.data.set([24, 30, 40, alpha], 4 * i));
     veil.getContext("2d")?.putImageData(image, rect.x, rect.z);
     map.clearDirty();
+    view.clearDirty();
   }
 }
 
@@ -71,36 +81,29 @@ function updateVeil({ cellsX, cellsZ, xp, tier, exploredFraction }) {
  * @param {CanvasRenderingContext2D} pen
  * @param {import("fogd-client").MapInfo} info
  */
-function draw(pen, { minX, minZ, cellsX, cellsZ, cellSize }) {
+function draw(pen, { cellsX, cellsZ }) {
   const { width, height } = pen.canvas;
-  pen.resetTransform();
-  pen.clearRect(0, 0, width, height);
-  pen.setTransform(PIXELS_PER_METRE, 0, 0, -PIXELS_PER_METRE, width / 2, height / 2); // +Z is up.
-  pen.translate(-player.x, -player.z);
-
-  const [field, across, along] = [5 * cellSize, cellsX * cellSize, cellsZ * cellSize];
-  pen.fillStyle = "#6fa35a";
-  pen.fillRect(minX, minZ, across, along);
-  pen.fillStyle = "#86b86a";
-  for (let i = 0; (i + 1) * field <= across; i += 2) {
-    pen.fillRect(minX + i * field, minZ, field, along);
+  pen.setTransform(width / cellsX, 0, 0, -height / cellsZ, 0, height); // +Z is up.
+  for (let z = 0; z < cellsZ; z++) {
+    for (let x = 0; x < cellsX; x++) {
+      const floor = (x + z) % 2 ? "#e0d2a4" : "#d8c896";
+      pen.fillStyle = isOpen(x, z) ? floor : "#7a5240";
+      pen.fillRect(x, z, 1, 1);
+    }
   }
-  pen.fillStyle = "#e8d9a044";
-  for (let j = 0; (j + 1) * field <= along; j += 2) {
-    pen.fillRect(minX, minZ + j * field, across, field);
-  }
-  pen.drawImage(veil, minX, minZ, across, along);
+  pen.imageSmoothingEnabled = false;
+  pen.drawImage(veil, 0, 0);
 
   pen.fillStyle = "#c2272d";
   pen.beginPath();
-  pen.arc(player.x, player.z, 3, 0, 2 * Math.PI);
+  pen.arc(player.x, player.z, 0.45, 0, 2 * Math.PI);
   pen.fill();
 }
 
 const pen = document.querySelector("canvas")?.getContext("2d");
 let lastMs = performance.now();
 requestAnimationFrame(function frame(nowMs) {
-  move(Math.min((nowMs - lastMs) / 1000, 0.25));
+  move(Math.min((nowMs - lastMs) / 1000, 0.1)); // Less than a cell, so no wall is skipped.
   lastMs = nowMs;
   if (pen && map.info) {
     updateVeil(map.info);
