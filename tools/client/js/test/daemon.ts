@@ -55,6 +55,7 @@ width = 60
 depth = 40
 cell_size = 1
 walls = keep.map
+doors = doors.csv
 [tier 1]
 coordinates = yes
 notes = 10
@@ -106,6 +107,7 @@ export class Daemon {
   constructor() {
     this.write("login.jwk", JSON.stringify(this.#login.publicKey.export({ format: "jwk" })));
     this.write("keep.map", readFileSync(join(PACKAGE, "examples/browser/keep.map"), "utf8"));
+    this.write("doors.csv", "id,x,z,width,depth\ncellar,7,13,3,1\n");
     this.write("vale.csv", LANDMARKS);
     this.write("shop.secret", `${this.#secret}\n`);
   }

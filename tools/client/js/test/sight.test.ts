@@ -67,6 +67,22 @@ daemonTest("a wall that is built leaves the room explored and not visible", asyn
   await assert.rejects(source.watch({ scene: "moon" }).loaded(), { code: "not_found" });
 });
 
+daemonTest("a door opens in its own instance, on someone who stands still", async (daemon) => {
+  const source = daemon.client();
+  const [near, far] = [1, 2].map((character) => {
+    put(source, character, 8.5, 16.5, character);
+    return source.watch({ character, scene }).view;
+  });
+  await until(() => near!.isCellVisible(8, 13) && far!.isCellVisible(8, 13));
+  const cellar = { scene, instance: 1, id: "cellar" };
+  source.setDoor(cellar, true);
+  await until(() => near!.isCellVisible(8, 10));
+  await source.flush();
+  assert.ok(!far!.isCellVisible(8, 10));
+  source.setDoor(cellar, false);
+  await until(() => !near!.isCellVisible(8, 10));
+});
+
 daemonTest("a group sees through its members and its wards", async (daemon) => {
   const source = daemon.client();
   const watch = source.watch({ group: 9, scene });
