@@ -11,6 +11,7 @@
 enum {
     LEASH_WORK_CELLS = 1024,
     SEARCH_COST_CELLS = 64, /* Of each cell that the search for a way visits. */
+    MOST_STAIR_GAPS = 16,   /* Between the places where one move may have changed floors. */
 };
 
 enum fog_status players_check_sample(const struct pass *pass, const struct sample *sample,
@@ -83,29 +84,50 @@ struct walled_footing {
     uint64_t cells_searched;
 };
 
-static double measure_on(struct walled_footing *walled, float y, struct point from, struct point to,
-                         double most)
+static const struct walls *walls_at(const struct walled_footing *walled, float y)
 {
-    const struct surroundings around = instance_surroundings(
-        walled->scene, walled->instance, trail_find_floor(&walled->scene->plan.rules, y));
-    return way_measure(around.geometry, around.walls, from, to, most, &walled->cells_searched);
+    const uint32_t floor = trail_find_floor(&walled->scene->plan.rules, y);
+    return instance_surroundings(walled->scene, walled->instance, floor).walls;
 }
 
-/* Nothing says where the stairs are, so a player may change floors at either end of a move. */
+/* On the floor of `to`. */
+static double measure_on(struct walled_footing *walled, struct spot from, struct spot to,
+                         double most)
+{
+    return way_measure(&walled->scene->plan.geometry, walls_at(walled, to.y),
+                       (struct point){from.x, from.z}, (struct point){to.x, to.z}, most,
+                       &walled->cells_searched);
+}
+
+/* By stairs that are this share of the way along. */
+static double measure_by_stairs(struct walled_footing *walled, struct spot from, struct spot to,
+                                double share, double most)
+{
+    const struct spot arrival = spot_between(from, to, share, to.y);
+    if (isinf(measure_on(walled, arrival, arrival, most))) {
+        return INFINITY;
+    }
+    const double before = measure_on(walled, from, spot_between(from, to, share, from.y), most);
+    return before <= most ? before + measure_on(walled, arrival, to, most - before) : INFINITY;
+}
+
+/* Nothing says where the stairs are, so they may be wherever a move is open on both floors. */
 static double measure_way(struct footing *footing, struct spot from, struct spot to, double most)
 {
     struct walled_footing *walled = CONTAINER_OF(footing, struct walled_footing, footing);
-    const struct scene_rules *rules = &walled->scene->plan.rules;
-    const struct point start = {from.x, from.z};
-    const struct point end = {to.x, to.z};
-    if (trail_find_floor(rules, from.y) == trail_find_floor(rules, to.y)) {
-        return measure_on(walled, to.y, start, end, most);
+    if (walls_at(walled, from.y) == walls_at(walled, to.y)) {
+        return measure_on(walled, from, to, most);
     }
-    const double changing_first =
-        measure_on(walled, to.y, start, start, most) + measure_on(walled, to.y, start, end, most);
-    const double changing_last =
-        measure_on(walled, from.y, start, end, most) + measure_on(walled, to.y, end, end, most);
-    return fmin(changing_first, changing_last);
+    const double cells = hypot((double)to.x - from.x, (double)to.z - from.z) /
+                         walled->scene->plan.geometry.cell_size;
+    const int gaps = (int)fmin(2 * cells + 1, MOST_STAIR_GAPS);
+    for (int gap = 0; gap <= gaps; gap++) {
+        const double way = measure_by_stairs(walled, from, to, (double)gap / gaps, most);
+        if (way <= most) {
+            return way;
+        }
+    }
+    return INFINITY;
 }
 
 enum fog_status players_judge(struct engine *engine, struct character *character, struct pass *pass,

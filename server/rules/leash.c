@@ -6,6 +6,7 @@
 
 enum {
     CATCH_UP_MS = 1000,
+    BLINK_TRIES = 9, /* Places along a move from which it may have blinked. */
     /* Time to hand a client its token, during which it may still be reporting the old place. */
     START_GRACE_MS = 10 * 1000,
 };
@@ -147,21 +148,50 @@ struct route {
     bool is_from_start;
 };
 
-/* A blink goes through walls. */
-static double cost_with(const struct grant *grant, const struct move *move, double straight,
+struct spot spot_between(struct spot from, struct spot to, double share, float y)
+{
+    return (struct spot){to.instance, to.scene, (float)(from.x + ((double)to.x - from.x) * share),
+                         y, (float)(from.z + ((double)to.z - from.z) * share)};
+}
+
+/* A blink passes walls, but must land outside them, and the steps before and after it do not. */
+static double walked_around_blink(struct spot from, double reach, const struct move *move)
+{
+    struct footing *footing = move->footing;
+    const double across = distance_between(from, move->to, false);
+    const double jumped = reach < across ? reach / across : 1;
+    for (int try = 0; try < BLINK_TRIES; try++) {
+        const double before = (1 - jumped) * try / (BLINK_TRIES - 1);
+        const struct spot take_off = spot_between(from, move->to, before, from.y);
+        const struct spot landing = spot_between(from, move->to, before + jumped, move->to.y);
+        const double walked = (try ? footing->measure(footing, from, take_off, move->allowed) : 0) +
+                              footing->measure(footing, landing, landing, move->allowed) +
+                              walked_from(landing, move);
+        if (walked <= move->allowed) {
+            return walked;
+        }
+    }
+    return INFINITY;
+}
+
+static double cost_with(const struct grant *grant, struct spot from, const struct move *move,
                         double walked)
 {
     if (grant->to.scene != 0) {
         return walked_from(grant->to, move);
     }
+    const double straight = straight_from(from, move);
+    const double beyond = fmax(straight - grant->distance, 0);
+    if (walked > move->allowed && beyond <= move->allowed && move->footing->measure != NULL) {
+        return fmax(beyond, walked_around_blink(from, grant->distance, move));
+    }
     /* It is not spent on an ordinary step, nor saved by one that the budget could pay for. */
     const bool looks_like_it = straight > grant->distance / 2 || walked > move->allowed;
-    return looks_like_it ? fmax(straight - grant->distance, 0) : INFINITY;
+    return looks_like_it ? beyond : INFINITY;
 }
 
 static struct route cheapest_route(struct leash *leash, const struct move *move)
 {
-    const double straight = straight_from(leash->spot, move);
     const double walked = walked_from(leash->spot, move);
     struct route best = {.cost = walked};
     const double from_start = walked_from(leash->start, move);
@@ -170,7 +200,7 @@ static struct route cheapest_route(struct leash *leash, const struct move *move)
     }
     for (struct grant *grant = leash->grants; grant < leash->grants + LEASH_GRANTS; grant++) {
         const double cost =
-            move->now_ms < grant->ends_ms ? cost_with(grant, move, straight, walked) : INFINITY;
+            move->now_ms < grant->ends_ms ? cost_with(grant, leash->spot, move, walked) : INFINITY;
         if (cost < best.cost) {
             best = (struct route){.cost = cost, .grant = grant};
         }

@@ -22,6 +22,9 @@ struct spot {
     float z;
 };
 
+/* A share of the way over the ground from one to the other, at a height. */
+struct spot spot_between(struct spot from, struct spot to, double share, float y);
+
 /* Leave to jump once: to a spot or, if that is nowhere, by a distance. */
 struct grant {
     int64_t ends_ms; /* 0: none. */
@@ -70,8 +73,8 @@ struct verdict {
 struct footing {
     bool climbing_counts;
     /*
-     * The length, on the ground, of a way between two spots of one instance. It may give INFINITY
-     * for any above `most`. NULL where nothing is in the way.
+     * The length, on the ground, of a way between two spots of one instance. It is INFINITY if
+     * `to` is in a wall, and may be for any above `most`. NULL where nothing is in the way.
      */
     double (*measure)(struct footing *footing, struct spot from, struct spot to, double most);
 };
