@@ -11,6 +11,7 @@
 enum {
     MOST_FOR_AN_INSTANCE = 16,
     OBSERVER_COST = 512,
+    SPARE_OBSERVERS = 1024,
     /* A large group's cells are sent whole, and so less often. */
     REST_US_A_RUN = 50,
 };
@@ -34,11 +35,53 @@ static void make_restless(struct watch *watch)
     }
 }
 
+static void told_destroy(struct told *told)
+{
+    if (told != NULL) {
+        free(told->sees.items);
+        free(told);
+    }
+}
+
+static struct viewer viewer_of(const struct watch *watch, int64_t observer)
+{
+    const struct watch_request *request = &watch->request;
+    const struct instance *instance =
+        instance_find(live_of(watch), request->scene, request->instance);
+    if (observer < 0) {
+        return (struct viewer){.team = team_find(instance, group_owner(observer)),
+                               .floor = request->floor};
+    }
+    struct presence *presence = presence_find(live_of(watch), observer);
+    const bool follows = request->observer != 0;
+    const bool is_there = presence != NULL && (follows ? presence->instance->scene == request->scene
+                                                       : presence->instance == instance);
+    return (struct viewer){.presence = is_there ? presence : NULL, .shares = follows};
+}
+
+/* Observers that came and went unreported need no word, and would pile up for a slow reader. */
+static void drop_passers_by(struct watch *watch)
+{
+    LIST_EACH (link, &watch->changed) {
+        struct told *told = CONTAINER_OF(link, struct told, link);
+        const struct viewer viewer = viewer_of(watch, told->observer);
+        if (told->sees.count == 0 && viewer.presence == NULL && viewer.team == NULL) {
+            link_remove(link);
+            table_remove(&watch->told, (uint64_t)told->observer);
+            told_destroy(told);
+        }
+    }
+    watch->kept_count = watch->told.count;
+}
+
 static void notice(struct onlooker *onlooker, int64_t observer)
 {
     struct watch *watch = CONTAINER_OF(onlooker, struct watch, onlooker);
     struct told *told = table_find(&watch->told, (uint64_t)observer);
     if (told == NULL) {
+        if (watch->told.count >= 2 * watch->kept_count + SPARE_OBSERVERS) {
+            drop_passers_by(watch);
+        }
         told = calloc(1, sizeof *told);
         if (!live_check(live_of(watch),
                         told && table_put(&watch->told, (uint64_t)observer, told) == FOG_OK)) {
@@ -109,14 +152,6 @@ struct watch *watch_create(struct session *session, struct watch_request request
     return watch;
 }
 
-static void told_destroy(struct told *told)
-{
-    if (told != NULL) {
-        free(told->sees.items);
-        free(told);
-    }
-}
-
 void watch_destroy(struct watch *watch)
 {
     onlookers_remove(live_of(watch), &watch->onlooker);
@@ -127,22 +162,6 @@ void watch_destroy(struct watch *watch)
     table_free(&watch->told);
     free(watch->runs.items);
     free(watch);
-}
-
-static struct viewer viewer_of(const struct watch *watch, int64_t observer)
-{
-    const struct watch_request *request = &watch->request;
-    const struct instance *instance =
-        instance_find(live_of(watch), request->scene, request->instance);
-    if (observer < 0) {
-        return (struct viewer){.team = team_find(instance, group_owner(observer)),
-                               .floor = request->floor};
-    }
-    struct presence *presence = presence_find(live_of(watch), observer);
-    const bool follows = request->observer != 0;
-    const bool is_there = presence != NULL && (follows ? presence->instance->scene == request->scene
-                                                       : presence->instance == instance);
-    return (struct viewer){.presence = is_there ? presence : NULL, .shares = follows};
 }
 
 static bool runs_equal(const struct cell_runs *a, const struct cell_runs *b)

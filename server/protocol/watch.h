@@ -30,6 +30,7 @@ struct watch {
     bool owes_end; /* Its last View said that there was more. */
 
     struct table told;   /* By observer. */
+    size_t kept_count;   /* Its count when those that came and went were last dropped. */
     struct link changed; /* Of those. */
     struct link round;   /* Those that the state being sent still lacks. */
 
