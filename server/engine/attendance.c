@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_CLOSINGS = 4096
+};
+
 void attendance_move(struct instance *instance, const struct character *character,
                      const struct place *place, const struct stance *stance, int64_t steady_ms)
 {
@@ -42,6 +46,54 @@ bool attendance_restore(struct engine *engine, const struct character *character
     return instance != NULL;
 }
 
+/* An odd factor keeps one scene's instances apart, and scatters them among other scenes'. */
+static uint64_t closing_key(uint32_t scene, uint64_t instance)
+{
+    return MAX_OF(instance * UINT64_C(0x9e3779b97f4a7c15) + scene + 1, 1);
+}
+
+/* An untracked scene has no list of who is where, so one search serves many closings. */
+static void settle_closings(struct engine *engine)
+{
+    const struct table *characters = &engine->world.characters;
+    for (size_t i = 0; engine->live.closings.count > 0 && i < characters->capacity; i++) {
+        struct character *character = characters->slots[i].value;
+        if (character != NULL && character->upkeep.last_heard.is_there) {
+            const struct place *place = &character->summary.trail.place;
+            const uint64_t *closed =
+                table_find(&engine->live.closings, closing_key(place->scene, place->instance));
+            struct last_heard *heard = &character->upkeep.last_heard;
+            heard->is_there = closed == NULL || heard->after_record >= *closed;
+        }
+    }
+    live_forget_closings(&engine->live);
+}
+
+static void note_closing(struct engine *engine, uint64_t key)
+{
+    struct live *live = &engine->live;
+    uint64_t *closed = table_find(&live->closings, key);
+    closed = closed ? closed : malloc(sizeof *closed);
+    if (!live_check(live, closed != NULL && table_put(&live->closings, key, closed) == FOG_OK)) {
+        free(closed);
+        return;
+    }
+    *closed = engine->counters.record;
+    if (live->closings.count >= MOST_CLOSINGS) {
+        settle_closings(engine);
+    }
+}
+
+void attendance_close(struct engine *engine, const struct scene *scene, uint64_t number)
+{
+    struct instance *instance = instance_find(&engine->live, scene, number);
+    if (instance != NULL) {
+        instance_clear(instance);
+    } else if (live_find_scene(&engine->live, scene->id) == NULL) {
+        note_closing(engine, closing_key(scene->id, number));
+    }
+}
+
 static int compare_hearing(const void *a, const void *b)
 {
     const int64_t first = (*(const struct character *const *)a)->upkeep.last_heard.steady_ms;
@@ -76,6 +128,7 @@ struct tracked_scene *attendance_track(struct engine *engine, const struct scene
 {
     struct tracked_scene *tracked = live_find_scene(&engine->live, scene->id);
     if (tracked == NULL && (tracked = live_track_scene(&engine->live, scene)) != NULL) {
+        settle_closings(engine);
         take_attendance(engine, scene);
     }
     return tracked;

@@ -27,7 +27,8 @@ static inline void attendance_note(struct engine *engine, struct instance *insta
                                    const struct stance *stance)
 {
     character->upkeep.last_heard =
-        (struct last_heard){character->upkeep.used_ms, stance->radius, stance->is_grounded, true};
+        (struct last_heard){character->upkeep.used_ms, stance->radius, stance->is_grounded, true,
+                            engine->counters.record};
     if (instance != NULL) {
         attendance_move(instance, character, place, stance, character->upkeep.used_ms);
     } else if (character->summary.trail.place.scene != place->scene) {
@@ -36,6 +37,9 @@ static inline void attendance_note(struct engine *engine, struct instance *insta
 }
 
 void attendance_leave(struct engine *engine, struct character *character);
+
+/* Everyone leaves it and its fixtures go, whether or not its scene is tracked. */
+void attendance_close(struct engine *engine, const struct scene *scene, uint64_t number);
 
 /* To be called after it has joined or left a group. */
 void attendance_regroup(struct engine *engine, const struct character *character);

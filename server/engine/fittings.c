@@ -43,10 +43,7 @@ enum applied order_fit(struct duty *duty)
 enum applied order_close_instance(struct duty *duty)
 {
     const struct order *order = duty->order;
-    struct instance *instance = instance_find(&duty->engine->live, order->scene, order->instance);
-    if (instance != NULL) {
-        instance_clear(instance);
-    }
+    attendance_close(duty->engine, order->scene, order->instance);
     runs_close(duty->engine, order->scene, order->instance);
     return APPLIED_ALL;
 }

@@ -23,6 +23,14 @@ void live_changes_free(struct live_changes *changes)
     free(changes->presences.items);
 }
 
+void live_forget_closings(struct live *live)
+{
+    for (size_t i = 0; i < live->closings.capacity; i++) {
+        free(live->closings.slots[i].value);
+    }
+    table_free(&live->closings);
+}
+
 void live_free(struct live *live)
 {
     LIST_EACH (link, &live->instances) {
@@ -40,6 +48,7 @@ void live_free(struct live *live)
     table_free(&live->scenes);
     table_free(&live->presences);
     table_free(&live->onlookers);
+    live_forget_closings(live);
     live_changes_free(&live->unsaved);
     cell_set_free(&live->seen);
     cell_set_free(&live->glimpse);

@@ -48,6 +48,7 @@ struct live {
     struct table presences; /* By character. */
     struct table onlookers; /* Lists of them, by the character or group's owner that they watch. */
     struct link mortals;    /* Fixtures that end. */
+    struct table closings;  /* The last record before each instance of an untracked scene closed. */
     struct live_changes unsaved;
     bool is_out_of_memory;
 
@@ -63,6 +64,7 @@ void live_init(struct live *live);
 /* No onlooker may be left. */
 void live_free(struct live *live);
 void live_changes_free(struct live_changes *changes);
+void live_forget_closings(struct live *live);
 
 /* Notes a lack of memory, and passes `has_succeeded` on. */
 static inline bool live_check(struct live *live, bool has_succeeded)

@@ -129,7 +129,7 @@ static void resume_presences(struct database *database, struct engine *engine)
         const int64_t id = query_integer(&query);
         const float radius = (float)query_real(&query);
         const struct last_heard heard = {engine_steady_ms(engine), radius,
-                                         query_integer(&query) != 0, true};
+                                         query_integer(&query) != 0, .is_there = true};
         const size_t unsaved_before = unsaved->presences.count;
         const struct character *character =
             id > 0 ? replay_get(engine, id, NO_MAP, store_load_at_once, database) : NULL;

@@ -52,6 +52,7 @@ struct last_heard {
     float radius;
     bool is_grounded;
     bool is_there;
+    uint64_t after_record; /* The last before the one that holds it. */
 };
 
 /* The engine's notes on a character, of which the world knows nothing. */
