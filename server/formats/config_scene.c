@@ -12,6 +12,7 @@
 #define LENGTH     {MEASURE_METRES, "0.001", "1e9"}
 #define SPEED      {MEASURE_METRES_A_SECOND, "0.001", "1e9"}
 #define GAP        {MEASURE_MILLISECONDS, "1 ms", "365 d"}
+#define WEATHER_STEP {MEASURE_MILLISECONDS, "20 ms", "1 min"}
 #define AWARD_AREA {MEASURE_SQUARE_METRES, "1", "1e18"}
 #define AWARD_XP   {MEASURE_XP, "0", "1e9"}
 #define TOTAL_XP   {MEASURE_XP, "0", "1e15"}
@@ -168,6 +169,7 @@ static const struct config_key scene_keys[] = {
     {"reveal", read_reveal, FIELD(rules.reveal), "disc", {0}},
     {"maps", read_maps, FIELD(rules.has_instance_maps), "character", {0}},
     {"instance_expiry", setting_read_int64, FIELD(rules.instance_expiry_ms), "1 h", GAP},
+    {"weather_step", setting_read_int64, FIELD(rules.weather_step_ms), "100 ms", WEATHER_STEP},
     {"quiet_after", setting_read_int64, FIELD(rules.quiet_ms), "1 min", GAP},
     {"landmarks", setting_read_path, RECIPE(landmarks_path), NULL, {0}},
     {"explorable", setting_read_floor_list, RECIPE(masks), NULL, {0}},

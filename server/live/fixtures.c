@@ -6,16 +6,12 @@
 #include "live/presence.h"
 #include "live/vision.h"
 
-static uint64_t key_of(enum fixture_kind kind, const char *id)
-{
-    return (table_key_of_text(id) ^ (uint64_t)kind << 56) | 1;
-}
-
 struct fitting *fixtures_find(const struct instance *instance, enum fixture_kind kind,
                               const char *id)
 {
-    return instance && instance->fixtures.count ? table_find(&instance->fixtures, key_of(kind, id))
-                                                : NULL;
+    return instance && instance->fixtures.count
+               ? table_find(&instance->fixtures, fixture_key(kind, id))
+               : NULL;
 }
 
 bool fixtures_door_is_open(const struct instance *instance, const struct door *door)
@@ -59,7 +55,7 @@ static void unlist(struct fitting *fitting)
 static struct fitting *fit(struct instance *instance, const struct fixture *fixture,
                            struct fitting **old, struct fog_error *error)
 {
-    const uint64_t key = key_of(fixture->kind, fixture->id);
+    const uint64_t key = fixture_key(fixture->kind, fixture->id);
     if ((*old = table_find(&instance->fixtures, key)) == NULL &&
         instance->fixtures.count >= LIMIT_FIXTURES) {
         error_set(error, FOG_OVER_LIMIT,
@@ -123,7 +119,7 @@ void fixtures_remove(struct instance *instance, enum fixture_kind kind, const ch
 {
     struct fitting *fitting = fixtures_find(instance, kind, id);
     if (fitting != NULL) {
-        table_remove(&instance->fixtures, key_of(kind, id));
+        table_remove(&instance->fixtures, fixture_key(kind, id));
         save(instance, &fitting->fixture, true);
         unlist(fitting);
         rebuild_under(fitting);

@@ -4,10 +4,6 @@
 
 #include "live/instance.h"
 
-enum {
-    LIMIT_FIXTURES = 16384 /* Of one instance. */
-};
-
 /* A fixture in its place. */
 struct fitting {
     struct fixture fixture;

@@ -9,8 +9,8 @@
 
 #include "base/list.h"
 #include "grid/cell_set.h"
-#include "live/fixture.h"
 #include "live/roster.h"
+#include "rules/fixture.h"
 #include "world/scenes.h"
 
 struct tracked_scene {

@@ -54,7 +54,10 @@ struct scene_rules {
     int64_t instance_expiry_ms;
     int64_t quiet_ms;      /* A character leaves after this long with no sample. */
     struct layout *layout; /* The config's. NULL if there are no walls, doors or terrain. */
-    struct atlas *atlas;   /* The config's. NULL if there is nothing to find and no mask. */
+    int64_t weather_step_ms;
+    bool steps_by_command;   /* Its weather moves only when a source says so. */
+    struct climate *climate; /* The config's. NULL if the air is clear and lit, with no layers. */
+    struct atlas *atlas;     /* The config's. NULL if there is nothing to find and no mask. */
 };
 
 struct scene_plan {
