@@ -127,6 +127,35 @@ START_TEST(subscribers_are_sent_what_a_door_reveals)
 }
 END_TEST
 
+START_TEST(a_kill_while_a_crowd_looks_past_a_fallen_wall_leaves_nobody_out)
+{
+    enum {
+        CROWD = 60
+    };
+    struct stage stage = stage_open(
+        "[scene yard]\nwidth = 520\ndepth = 520\ncell_size = 1\nsight_radius = 250\n", ONLINE);
+    SET_WALL(&stage.pen, "yard", .id = "gate", BLOCK(262, 5, 1, 510));
+    for (int64_t id = 1; id <= CROWD; id++) {
+        stand(&stage.pen, "yard", 0, id, 260, 260);
+    }
+    stage_play(&stage);
+    struct peer *ledger = peer_open(&stage.daemon, NULL, NULL);
+    peer_follow(ledger, "now");
+    PEER_EXPECT(ledger, AWARDS);
+    SET_WALL(stage.source, "yard", .id = "gate");
+    PEER_EXPECT(ledger, AWARDS);
+    stage_restart(&stage);
+
+    stage.source->next_number = stage.pen.next_number;
+    SET_WALL(stage.source, "yard", .id = "gate");
+    peer_await_acks(stage.source);
+    for (int64_t id = 2; id <= CROWD; id++) {
+        ck_assert_int_eq(stage_xp(&stage, id), stage_xp(&stage, 1));
+    }
+    stage_close(&stage);
+}
+END_TEST
+
 static void assert_same_cells(struct buffer a, struct buffer b)
 {
     ck_assert(a.size == b.size && memchr(a.data, 0, a.size) != NULL);
@@ -238,7 +267,8 @@ START_TEST(a_ridge_hides_a_valley_from_all_but_those_a_source_lifts)
 }
 END_TEST
 
-TEST_MAIN(reveals_stop_at_walls_and_show_their_faces,
+TEST_MAIN(a_kill_while_a_crowd_looks_past_a_fallen_wall_leaves_nobody_out,
+          reveals_stop_at_walls_and_show_their_faces,
           a_door_reveals_to_those_who_stand_by_it_in_its_instance,
           walls_and_wards_last_until_their_instance_closes,
           subscribers_are_sent_what_a_door_reveals, walls_out_of_range_change_no_byte,
