@@ -101,17 +101,35 @@ static int compare_hearing(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static bool was_lately_in(const struct engine *engine, const struct character *character,
+                          const struct scene *scene)
+{
+    const struct last_heard *heard = &character->upkeep.last_heard;
+    return character->summary.trail.place.scene == scene->id && heard->is_there &&
+           heard->steady_ms >= engine_steady_ms(engine) - scene->plan.rules.quiet_ms;
+}
+
+const struct scene *attendance_find_scene(const struct engine *engine,
+                                          const struct character *character)
+{
+    const struct presence *presence = presence_find(&engine->live, character->summary.id);
+    if (presence != NULL) {
+        return presence->instance->scene;
+    }
+    const struct scene *scene =
+        scenes_get(&engine->world.scenes, character->summary.trail.place.scene);
+    const bool is_untracked = scene != NULL && live_find_scene(&engine->live, scene->id) == NULL;
+    return is_untracked && was_lately_in(engine, character, scene) ? scene : NULL;
+}
+
 /* It goes through every character in memory, but only once for each scene. */
 static void take_attendance(struct engine *engine, const struct scene *scene)
 {
     const struct table *characters = &engine->world.characters;
-    const int64_t since_ms = engine_steady_ms(engine) - scene->plan.rules.quiet_ms;
     ARRAY(const struct character *) there = {0};
     for (size_t i = 0; i < characters->capacity; i++) {
         const struct character *character = characters->slots[i].value;
-        if (character != NULL && character->summary.trail.place.scene == scene->id &&
-            character->upkeep.last_heard.is_there &&
-            character->upkeep.last_heard.steady_ms >= since_ms) {
+        if (character != NULL && was_lately_in(engine, character, scene)) {
             live_check(&engine->live, ARRAY_PUSH(&there, character));
         }
     }

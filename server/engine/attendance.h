@@ -36,6 +36,10 @@ static inline void attendance_note(struct engine *engine, struct instance *insta
     }
 }
 
+/* The scene that it is present in, or would be if that were tracked. NULL if there is none. */
+const struct scene *attendance_find_scene(const struct engine *engine,
+                                          const struct character *character);
+
 void attendance_leave(struct engine *engine, struct character *character);
 
 /* Everyone leaves it and its fixtures go, whether or not its scene is tracked. */

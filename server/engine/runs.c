@@ -76,6 +76,17 @@ uint64_t runs_instance(const struct engine *engine, uint64_t run)
     return found ? found->summary.instance : 0;
 }
 
+const struct run_summary *runs_next(const struct engine *engine, size_t *slot)
+{
+    while (*slot < engine->world.runs.capacity) {
+        const struct run *run = engine->world.runs.slots[(*slot)++].value;
+        if (run != NULL) {
+            return &run->summary;
+        }
+    }
+    return NULL;
+}
+
 /* The maps are deleted once the journal no longer needs them. */
 static void close_run(struct engine *engine, struct run *run)
 {

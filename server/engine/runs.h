@@ -26,6 +26,9 @@ FOG_MUST_USE enum fog_status runs_enter(struct engine *engine, const struct scen
 /* The instance that an open run is of. */
 uint64_t runs_instance(const struct engine *engine, uint64_t run);
 
+/* Each open run in turn, from a `*slot` of 0, and then NULL. */
+const struct run_summary *runs_next(const struct engine *engine, size_t *slot);
+
 void runs_close(struct engine *engine, const struct scene *scene, uint64_t instance);
 
 FOG_MUST_USE enum fog_status runs_recover(struct engine *engine, const struct run_summary *summary);
