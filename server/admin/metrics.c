@@ -99,6 +99,9 @@ static void write_hub_counts(FILE *out, const struct hub_counts *counts)
     counter(out, "fogd_connections_total", counts->sessions, "Connections let in.");
     counter(out, "fogd_snapshots_total", counts->snapshots, "Whole maps signed.");
     counter(out, "fogd_updates_total", counts->updates, "Live updates signed.");
+    counter(out, "fogd_views_total", counts->views, "Messages sent to watches.");
+    counter(out, "fogd_sightings_total", counts->sightings,
+            "Times that a watch was told of a character who came into view or left it.");
     counter(out, "fogd_calls_total", counts->calls, "Calls, such as fogctl's.");
     counter_by_cause(out, "fogd_refusals_total", counts->refused, "Samples and commands refused.");
     counter_by_cause(out, "fogd_goodbyes_total", counts->goodbyes, "Connections that fogd ended.");
@@ -135,6 +138,10 @@ static void write_engine(FILE *out, const struct metrics_moment *moment)
           "Characters in memory.");
     gauge(out, "fogd_cache_bytes", (double)engine->cache_bytes, "Memory that characters hold.");
     gauge(out, "fogd_cache_limit_bytes", (double)engine->limits.cache_bytes, "cache_size.");
+    gauge(out, "fogd_instances", (double)engine->live.instance_count,
+          "Open instances of tracked scenes.");
+    gauge(out, "fogd_presences", (double)engine->live.presences.count,
+          "Characters present in tracked scenes.");
     gauge(out, "fogd_streams", (double)engine->streams.count, "Streams that can be resumed.");
 }
 

@@ -1,5 +1,7 @@
 #include "admin/request.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -22,6 +24,11 @@ static json_t *find(struct request *request, const char *name, enum need need)
     return value;
 }
 
+bool request_has(struct request *request, const char *name)
+{
+    return find(request, name, OPTIONAL) != NULL;
+}
+
 enum fog_status request_integer(struct request *request, const char *name, enum need need,
                                 int64_t least, int64_t most, int64_t *value)
 {
@@ -39,6 +46,25 @@ enum fog_status request_integer(struct request *request, const char *name, enum 
                           most);
     }
     return FOG_OK;
+}
+
+enum fog_status request_instance(struct request *request, const char *name, uint64_t *value)
+{
+    const json_t *argument = find(request, name, OPTIONAL);
+    const char *text = json_string_value(argument);
+    bool is_good = argument == NULL;
+    if (json_is_integer(argument)) {
+        *value = (uint64_t)json_integer_value(argument);
+        is_good = json_integer_value(argument) >= 0;
+    } else if (text != NULL && isdigit((uint8_t)text[0])) {
+        char *end;
+        errno = 0;
+        *value = strtoull(text, &end, 10);
+        is_good = errno == 0 && *end == '\0';
+    }
+    return is_good ? FOG_OK
+                   : error_fail(&request->error, FOG_INVALID,
+                                "%s must be a whole number from 0 to %" PRIu64, name, UINT64_MAX);
 }
 
 enum fog_status request_float(struct request *request, const char *name, enum need need,

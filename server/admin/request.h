@@ -59,9 +59,13 @@ enum need {
     REQUIRED,
 };
 
+bool request_has(struct request *request, const char *name);
 FOG_MUST_USE enum fog_status request_integer(struct request *request, const char *name,
                                              enum need need, int64_t least, int64_t most,
                                              int64_t *value);
+/* It is optional. As a string, it may have all 64 bits. */
+FOG_MUST_USE enum fog_status request_instance(struct request *request, const char *name,
+                                              uint64_t *value);
 FOG_MUST_USE enum fog_status request_float(struct request *request, const char *name,
                                            enum need need, float *value);
 FOG_MUST_USE enum fog_status request_text(struct request *request, const char *name, enum need need,

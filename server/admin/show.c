@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "admin/handlers.h"
+#include "admin/site.h"
 #include "engine/cache.h"
 #include "engine/runs.h"
 #include "engine/view.h"
@@ -212,7 +213,8 @@ static enum fog_status show(struct request *request)
     }
     return request_answer(
         request, json_merge(describe_standing(character, &request->admin->engine->world.tiers),
-                            json_pack("{s:o, s:o}", "last_seen",
+                            json_pack("{s:b, s:o, s:o}", "present",
+                                      site_of_character(request, character) != NULL, "last_seen",
                                       json_place(request, &character->summary.trail.place),
                                       "scenes", scenes)));
 }

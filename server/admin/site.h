@@ -11,10 +11,15 @@ struct site {
     uint64_t number;
     const struct instance *instance; /* NULL if it is not open, and so is as the config has it. */
     uint32_t floor;
+    bool names_floor;
 };
 
 /* Reads `scene`, and `instance` and `floor`, which are 0 if absent. */
 FOG_MUST_USE enum fog_status site_read(struct request *request, struct site *site);
+
+/* The scene that it is present in. NULL if there is none, or none that the caller may know of. */
+const struct scene *site_of_character(const struct request *request,
+                                      const struct character *character);
 
 /* Adds a run to an array of first, count, first, count... As json_append. */
 json_t *json_append_run(json_t *array, struct cell_run run);

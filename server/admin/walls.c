@@ -31,28 +31,31 @@ static void add_row(struct page *page, const struct walls *walls, uint32_t z)
 static enum fog_status list_walls(struct request *request)
 {
     struct site site;
-    int64_t first = 0;
-    if (site_read(request, &site) != FOG_OK ||
-        request_integer(request, "from_row", OPTIONAL, 0, site.scene->plan.geometry.cells_z - 1,
-                        &first) != FOG_OK) {
+    if (site_read(request, &site) != FOG_OK) {
         return request->error.status;
     }
     const struct geometry *geometry = &site.scene->plan.geometry;
+    const int64_t rows = geometry->cells_z;
+    int64_t first = 0;
+    int64_t end = rows;
+    if (request_integer(request, "from_row", OPTIONAL, 0, rows - 1, &first) != FOG_OK ||
+        request_integer(request, "end_row", OPTIONAL, first + 1, rows, &end) != FOG_OK) {
+        return request->error.status;
+    }
     const struct walls *walls = instance_surroundings(site.scene, site.instance, site.floor).walls;
-    const uint32_t end =
-        MIN_OF((uint32_t)first + PAGE_CELLS / geometry->cells_x, geometry->cells_z);
+    const int64_t page_end = MIN_OF(first + PAGE_CELLS / geometry->cells_x, end);
     struct page page = {{json_array(), json_array(), json_array()}, 0};
-    uint32_t z = walls ? (uint32_t)first : geometry->cells_z;
-    while (z < end && page.run_count < PAGE_RUNS) {
+    uint32_t z = (uint32_t)(walls ? first : end);
+    while (z < page_end && page.run_count < PAGE_RUNS) {
         add_row(&page, walls, z++);
     }
     return request_answer(
-        request, json_pack("{s:i, s:i, s:b, s:o, s:o, s:o, s:o}", "cells_x", (int)geometry->cells_x,
-                           "cells_z", (int)geometry->cells_z, "has_walls", walls != NULL,
-                           "next_row", z < geometry->cells_z ? json_integer(z) : json_null(),
-                           "solid", page.runs[WALL_SOLID], "low_x", page.runs[WALL_LOW_X], "low_z",
-                           page.runs[WALL_LOW_Z]));
+        request,
+        json_pack("{s:i, s:i, s:b, s:o, s:o, s:o, s:o}", "cells_x", (int)geometry->cells_x,
+                  "cells_z", (int)geometry->cells_z, "has_walls", walls != NULL, "next_row",
+                  z < end ? json_integer(z) : json_null(), "solid", page.runs[WALL_SOLID], "low_x",
+                  page.runs[WALL_LOW_X], "low_z", page.runs[WALL_LOW_Z]));
 }
 
-const struct call_handler walls_call = {"walls", ROLES_READERS, " scene floor instance from_row ",
-                                        .prepare = list_walls};
+const struct call_handler walls_call = {
+    "walls", ROLES_READERS, " scene floor instance from_row end_row ", .prepare = list_walls};
