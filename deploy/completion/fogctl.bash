@@ -16,7 +16,7 @@ _fog_offer_value() {
     if [[ $1 =~ $choices ]]; then
         _fog_offer -W "${BASH_REMATCH[1]//,/} ${BASH_REMATCH[3]}"
     elif [[ $1 == Usage:*'|'* ]]; then
-        choices=${1##* }
+        choices=$(grep -oE '[^ ]*[|][^ ]*' <<<"$1")
         _fog_offer -W "${choices//|/ }"
     elif [[ $1 =~ FILE|PATH ]]; then
         compopt -o filenames 2>/dev/null

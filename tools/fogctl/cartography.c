@@ -71,13 +71,8 @@ static void print_group(const json_t *group)
         {0},
     };
     print_table(scene_fields, json_object_get(group, "scenes"), "No ground explored yet.");
-    const json_t *members = json_object_get(group, "members");
-    const size_t count = json_array_size(members);
-    printf("\n%zu member%s%s\n", count, plural(count), count > 0 ? ":" : ".");
-    for (size_t i = 0; i < count; i++) {
-        const char *id = json_string_value(json_array_get(members, i));
-        puts(id != NULL ? id : "-");
-    }
+    putchar('\n');
+    print_ids(json_object_get(group, "members"), "member", "");
 }
 
 enum fog_status command_group(const struct invocation *invocation, struct fog_error *error)

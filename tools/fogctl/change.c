@@ -50,16 +50,29 @@ enum fog_status change_commit(struct change *change, struct fog_error *error)
     return status;
 }
 
+/* Those of a command about fixtures, or else NULL. */
+static json_t *list_names(const struct invocation *invocation)
+{
+    const enum operand_kind kind = invocation->command->setting;
+    json_t *names = kind == OPERAND_FIXTURE || kind == OPERAND_FIXTURES ? json_array() : NULL;
+    for (size_t i = 0; i < invocation->repeats.count; i++) {
+        names = lookup_append(names, json_string(invocation->repeats.items[i]));
+    }
+    return names;
+}
+
 static json_t *describe_request(const struct invocation *invocation)
 {
     const struct option_value *options = invocation->options;
-    return json_pack("{s:s, s:o*, s:o*, s:o*, s:s*, s:o*, s:o*, s:s*}", "done",
-                     invocation->command->name, "character", connection_character(invocation),
-                     "group", connection_id(invocation, OPTION_GROUP), "from",
-                     connection_id(invocation, OPTION_FROM), "scene", options[OPTION_SCENE].text,
-                     "instance", connection_id(invocation, OPTION_INSTANCE), "floor",
-                     connection_integer(invocation, OPTION_FLOOR), "region",
-                     options[OPTION_REGION].text);
+    json_t *names = list_names(invocation);
+    return json_pack(
+        "{s:s, s:s*, s:o*, s:o*, s:o*, s:o*, s:s*, s:o*, s:o*, s:s*}", "done",
+        invocation->command->name, "verb", names ? invocation->operand_value.text : NULL, "ids",
+        names, "character", connection_character(invocation), "group",
+        connection_id(invocation, OPTION_GROUP), "from", connection_id(invocation, OPTION_FROM),
+        "scene", options[OPTION_SCENE].text, "instance", connection_id(invocation, OPTION_INSTANCE),
+        "floor", connection_integer(invocation, OPTION_FLOOR), "region",
+        options[OPTION_REGION].text);
 }
 
 enum fog_status change_finish(struct change *change, struct fog_error *error, const char *format,

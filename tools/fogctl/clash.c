@@ -115,6 +115,47 @@ const char *clash_of_token(const struct invocation *invocation)
                : NULL;
 }
 
+const char *clash_of_view(const struct invocation *invocation)
+{
+    const char *clash = clash_of_owner(invocation);
+    if (clash != NULL) {
+        return clash;
+    }
+    if (invocation_has(invocation, OPTION_GROUP)) {
+        return invocation_has(invocation, OPTION_SCENE) ? NULL : "a group's view needs --scene";
+    }
+    return COUNT_GIVEN(invocation, OPTION_SCENE, OPTION_INSTANCE, OPTION_FLOOR) > 0
+               ? "a character sees from where it is, so leave out --scene, --instance and --floor"
+               : NULL;
+}
+
+#define REMOVE_BY_NAME "remove needs only the name, --scene and perhaps --instance"
+
+const char *clash_of_wall(const struct invocation *invocation)
+{
+    if (invocation->operand_value.integer == WALL_REMOVE) {
+        return COUNT_GIVEN(invocation, OPTION_RECT, OPTION_LINE, OPTION_FLOOR) > 0 ? REMOVE_BY_NAME
+                                                                                   : NULL;
+    }
+    return COUNT_GIVEN(invocation, OPTION_RECT, OPTION_LINE) != 1
+               ? "say where, with either --rect X,Z,W,D or --line X,Z,X,Z"
+               : NULL;
+}
+
+const char *clash_of_ward(const struct invocation *invocation)
+{
+    const int terms = COUNT_GIVEN(invocation, OPTION_GROUP, OPTION_X, OPTION_Z, OPTION_RADIUS);
+    if (invocation->operand_value.integer == WARD_REMOVE) {
+        return terms + COUNT_GIVEN(invocation, OPTION_Y, OPTION_LIFE) > 0 ? REMOVE_BY_NAME : NULL;
+    }
+    if (terms < 4) {
+        return "placing a ward needs --group, --x, --z and --radius";
+    }
+    return invocation->options[OPTION_LIFE].integer > UINT32_MAX
+               ? "a ward's --life is limited to 49d; leave it out for one that stays"
+               : NULL;
+}
+
 const char *clash_find(const struct invocation *invocation)
 {
     const struct command *command = invocation->command;

@@ -43,7 +43,9 @@ enum option_id {
     OPTION_KEY,
     OPTION_LIFE,
     OPTION_LIMIT,
+    OPTION_LINE,
     OPTION_OUTPUT,
+    OPTION_RADIUS,
     OPTION_RECT,
     OPTION_REGION,
     OPTION_ROLE,
@@ -54,6 +56,7 @@ enum option_id {
     OPTION_SUBJECT,
     OPTION_TAKE_XP,
     OPTION_X,
+    OPTION_Y,
     OPTION_YES,
     OPTION_Z,
     OPTION_COUNT,
@@ -68,6 +71,8 @@ enum value_kind {
     VALUE_FACTOR, /* A number from `least` to `most`. */
     VALUE_DISC,
     VALUE_RECT,
+    VALUE_LINE,
+    VALUE_LENGTH,
     VALUE_DURATION,
     VALUE_CHOICE,
     VALUE_KEY,
@@ -89,7 +94,7 @@ struct option_value {
     const char *text;
     int64_t integer; /* Also a duration in milliseconds, or the place of a choice. */
     double number;
-    float shape[4]; /* X and Z, then a radius, or a width and a depth. */
+    float shape[4]; /* X and Z, then a radius, a width and a depth, or another X and Z. */
     uint8_t key[32];
 };
 
@@ -105,6 +110,11 @@ enum operand_kind {
     OPERAND_GROUP, /* Its value is that of OPTION_GROUP. */
     OPERAND_TIER,
     OPERAND_MULTIPLIER,
+    OPERAND_DOOR_VERB,
+    OPERAND_WALL_VERB,
+    OPERAND_WARD_VERB,
+    OPERAND_FIXTURE,
+    OPERAND_FIXTURES, /* One or more, in `repeats`. */
     OPERAND_COUNT,
 };
 
@@ -115,7 +125,7 @@ struct invocation {
     struct option_value operand_value;
     struct option_value setting; /* The second operand. */
     struct option_value options[OPTION_COUNT];
-    ARRAY(const char *) repeats; /* Each value of the command's `repeatable` option. */
+    ARRAY(const char *) repeats; /* Each value of its `repeatable` option, or of its `setting`. */
 };
 
 typedef enum fog_status command_function(const struct invocation *invocation,
@@ -160,6 +170,11 @@ enum {
     DATES_DAY_FIRST = 0,
     DECIMAL_POINT = 0,
     TIER_AUTO = 5,
+    DOOR_OPEN = 0,
+    WALL_BUILD = 0,
+    WALL_BREACH = 1,
+    WALL_REMOVE = 2,
+    WARD_REMOVE = 1,
 };
 
 command_function command_at, command_audit, command_awards, command_backup, command_check,
@@ -172,8 +187,11 @@ command_function command_close, command_copy, command_dump, command_erase, comma
     command_group, command_import, command_join, command_landmarks, command_leave,
     command_multiplier, command_remaining, command_reset, command_tier;
 
+command_function command_door, command_doors, command_fixtures, command_instances, command_sight,
+    command_view, command_wall, command_ward;
+
 clash_finder clash_of_copy, clash_of_export, clash_of_grant, clash_of_kick, clash_of_remaining,
-    clash_of_reset, clash_of_restore, clash_of_token;
+    clash_of_reset, clash_of_restore, clash_of_token, clash_of_view, clash_of_wall, clash_of_ward;
 
 FOG_MUST_USE enum fog_status command_find(const char *name, const struct command **command,
                                           struct fog_error *error);

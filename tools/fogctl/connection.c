@@ -295,3 +295,10 @@ json_t *connection_integer(const struct invocation *invocation, enum option_id i
 {
     return invocation_has(invocation, id) ? json_integer(invocation->options[id].integer) : NULL;
 }
+
+json_t *connection_site(const struct invocation *invocation)
+{
+    return json_pack("{s:s, s:o*, s:o*}", "scene", invocation->options[OPTION_SCENE].text,
+                     "instance", connection_id(invocation, OPTION_INSTANCE), "floor",
+                     connection_integer(invocation, OPTION_FLOOR));
+}

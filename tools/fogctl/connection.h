@@ -66,4 +66,7 @@ json_t *connection_character(const struct invocation *invocation);
 json_t *connection_id(const struct invocation *invocation, enum option_id id);
 json_t *connection_integer(const struct invocation *invocation, enum option_id id);
 
+/* An object of the scene, and of the instance and floor if they were given. */
+json_t *connection_site(const struct invocation *invocation);
+
 #endif

@@ -124,8 +124,10 @@ static enum fog_status take_operand(struct invocation *invocation, const char *w
     }
     if (command->operand != OPERAND_NONE && invocation->operand == NULL) {
         invocation->operand = word;
-    } else if (command->setting != OPERAND_NONE && invocation->setting.text == NULL) {
+    } else if (command->setting == OPERAND_FIXTURES ||
+               (command->setting != OPERAND_NONE && invocation->setting.text == NULL)) {
         invocation->setting.text = word;
+        return ARRAY_PUSH(&invocation->repeats, word) ? FOG_OK : error_no_memory(error);
     } else {
         return error_fail(error, FOG_INVALID, "%s has no use for \"%s\"", command->name, word);
     }
@@ -199,8 +201,8 @@ static enum fog_status check_setting(struct invocation *invocation, struct fog_e
     }
     return command->setting == OPERAND_NONE
                ? FOG_OK
-               : error_fail(error, FOG_INVALID, "%s needs %s after the id", command->name,
-                            operand_specs[command->setting].name);
+               : error_fail(error, FOG_INVALID, "%s needs %s after \"%s\"", command->name,
+                            operand_specs[command->setting].name, invocation->operand);
 }
 
 static enum fog_status check_operand(struct invocation *invocation, struct fog_error *error)

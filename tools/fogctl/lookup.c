@@ -6,6 +6,8 @@
 #include "fogctl/print.h"
 
 const struct paging paging_landmarks = {"landmarks", "after", .row_key = "id"};
+const struct paging paging_doors = {"doors", "after", .row_key = "id"};
+const struct paging paging_fixtures = {"fixtures", "after", .row_key = "sequence"};
 
 json_t *lookup_append(json_t *array, json_t *value)
 {

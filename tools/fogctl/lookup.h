@@ -15,6 +15,8 @@ struct paging {
 };
 
 extern const struct paging paging_landmarks;
+extern const struct paging paging_doors;
+extern const struct paging paging_fixtures;
 
 /* The first page's answer, with every page's rows. Takes over `arguments`. */
 FOG_MUST_USE enum fog_status lookup_pages(struct connection *connection,

@@ -40,14 +40,16 @@ static bool parse_key(struct option_value *value)
            size == sizeof value->key;
 }
 
-/* Two coordinates and then sizes, between commas. */
-static bool parse_shape(struct option_value *value, size_t count)
+/* Coordinates and then sizes, between commas. */
+static bool parse_shape(struct option_value *value, size_t coordinates, size_t sizes)
 {
+    const size_t count = coordinates + sizes;
     const char *rest = value->text;
     for (size_t i = 0; i < count; i++) {
         char *end;
         value->shape[i] = strtof(rest, &end);
-        if (end == rest || !isfinite(value->shape[i]) || (i >= 2 && value->shape[i] <= 0)) {
+        if (end == rest || !isfinite(value->shape[i]) ||
+            (i >= coordinates && value->shape[i] <= 0)) {
             return false;
         }
         end += strspn(end, " ");
@@ -79,10 +81,17 @@ static bool parse_kind(const struct option_spec *spec, struct option_value *valu
                value->number >= (double)spec->least && value->number <= (double)spec->most;
     case VALUE_DISC:
         text_copy(wanted, size, "X, Z and a radius above 0, such as -120,40.5,30");
-        return parse_shape(value, 3);
+        return parse_shape(value, 2, 1);
     case VALUE_RECT:
         text_copy(wanted, size, "X, Z, and a width and depth above 0, such as -120,40.5,200,80");
-        return parse_shape(value, 4);
+        return parse_shape(value, 2, 2);
+    case VALUE_LINE:
+        text_copy(wanted, size, "X and Z of each end, such as -120,40.5,-120,48");
+        return parse_shape(value, 4, 0);
+    case VALUE_LENGTH:
+        text_copy(wanted, size, "a number of metres above 0, such as 12.5");
+        return text_to_double(value->text, &value->number) && value->number >= FLT_MIN &&
+               value->number <= FLT_MAX;
     case VALUE_DURATION:
         text_copy(wanted, size, "a length of time such as 90s, 15m, 12h or 30d");
         return config_parse_duration(value->text, &value->integer, NULL) == FOG_OK &&

@@ -186,3 +186,12 @@ void print_table(const struct field *fields, const json_t *rows, const char *if_
         columns_print(&columns, json_array_get(rows, i));
     }
 }
+
+void print_ids(const json_t *ids, const char *noun, const char *more)
+{
+    const size_t count = json_array_size(ids);
+    printf("%zu %s%s%s%s\n", count, noun, plural(count), more, count > 0 ? ":" : ".");
+    for (size_t i = 0; i < count; i++) {
+        puts(text_of(json_array_get(ids, i)));
+    }
+}

@@ -47,6 +47,9 @@ void print_fields(const struct field *fields, const json_t *object);
 /* An array of objects under a heading, or `if_empty` if there are none. */
 void print_table(const struct field *fields, const json_t *rows, const char *if_empty);
 
+/* A count such as "2 members:", with `more` after the noun, and then an id to a line. */
+void print_ids(const json_t *ids, const char *noun, const char *more);
+
 /* A table that is too long to hold: measure every row, then print them. */
 struct columns {
     const struct field *fields;

@@ -17,6 +17,8 @@ static void print_status(const json_t *status)
         {"Peers", "peers", STYLE_NUMBER},
         {"Streams", "streams", STYLE_NUMBER},
         {"Scenes", "scenes", STYLE_NUMBER},
+        {"Tracked instances", "instances", STYLE_NUMBER},
+        {"  characters present", "presences", STYLE_NUMBER},
         {"Characters in memory", "loaded_characters", STYLE_NUMBER},
         {"Awaiting a checkpoint", "unsaved_characters", STYLE_NUMBER},
         {"Cache", "cache_bytes", STYLE_BYTES},
@@ -26,6 +28,8 @@ static void print_status(const json_t *status)
         {"  refused", "refused", STYLE_NUMBER},
         {"  outside their scene", "outside", STYLE_NUMBER},
         {"Awards since start", "awards", STYLE_NUMBER},
+        {"Views sent", "views", STYLE_NUMBER},
+        {"Sightings sent", "sightings", STYLE_NUMBER},
         {"Commits", "commits", STYLE_NUMBER},
         {"Checkpoints", "checkpoints", STYLE_NUMBER},
         {"Damaged maps found", "damaged_maps", STYLE_NUMBER},
@@ -42,13 +46,23 @@ enum fog_status command_status(const struct invocation *invocation, struct fog_e
 static void print_scenes(const json_t *scenes)
 {
     static const struct field fields[] = {
-        {"SCENE", "scene", STYLE_TEXT},           {"MIN X", "min_x", STYLE_NUMBER},
-        {"MIN Z", "min_z", STYLE_NUMBER},         {"WIDTH", "width", STYLE_NUMBER},
-        {"DEPTH", "depth", STYLE_NUMBER},         {"CELL", "cell_size", STYLE_NUMBER},
-        {"FLOORS", "floors", STYLE_NUMBER},       {"TOTAL XP", "total_xp", STYLE_NUMBER},
-        {"LANDMARKS", "landmarks", STYLE_NUMBER}, {"REGIONS", "regions", STYLE_NUMBER},
-        {"REVEAL", "reveal", STYLE_TEXT},         {"BY INSTANCE", "instance_maps", STYLE_TEXT},
-        {"ACTIVE", "active", STYLE_TEXT},         {0},
+        {"SCENE", "scene", STYLE_TEXT},
+        {"MIN X", "min_x", STYLE_NUMBER},
+        {"MIN Z", "min_z", STYLE_NUMBER},
+        {"WIDTH", "width", STYLE_NUMBER},
+        {"DEPTH", "depth", STYLE_NUMBER},
+        {"CELL", "cell_size", STYLE_NUMBER},
+        {"FLOORS", "floors", STYLE_NUMBER},
+        {"TOTAL XP", "total_xp", STYLE_NUMBER},
+        {"LANDMARKS", "landmarks", STYLE_NUMBER},
+        {"REGIONS", "regions", STYLE_NUMBER},
+        {"WALLS", "has_walls", STYLE_TEXT},
+        {"DOORS", "doors", STYLE_NUMBER},
+        {"TERRAIN", "has_terrain", STYLE_TEXT},
+        {"REVEAL", "reveal", STYLE_TEXT},
+        {"BY INSTANCE", "instance_maps", STYLE_TEXT},
+        {"ACTIVE", "active", STYLE_TEXT},
+        {0},
     };
     print_table(fields, scenes, "There are no scenes.");
 }
@@ -89,6 +103,7 @@ static void print_character(const json_t *character)
         {"XP multiplier", "multiplier", STYLE_NUMBER},
         {"Perks", "perks", STYLE_TEXT},
         {"Groups", "groups", STYLE_TEXT},
+        {"Present", "present", STYLE_TEXT},
         {0},
     };
     static const struct field scene_fields[] = {

@@ -109,6 +109,6 @@ static enum fog_status close_instance(struct change *change, struct fog_error *e
 enum fog_status command_close(const struct invocation *invocation, struct fog_error *error)
 {
     const enum fog_status status =
-        consent_check(invocation, "closing an instance loses its maps", error);
+        consent_check(invocation, "closing an instance loses its fixtures and maps", error);
     return status == FOG_OK ? change_run(invocation, close_instance, error) : status;
 }

@@ -1,0 +1,109 @@
+/* The open instances, and what stands in them. */
+#include "fogctl/lookup.h"
+#include "fogctl/print.h"
+
+static enum fog_status gather(struct connection *connection, const struct invocation *invocation,
+                              json_t *instances, struct fog_error *error)
+{
+    static const struct paging paging = {"instances", "after", .row_key = "instance"};
+    const char *only = invocation->options[OPTION_SCENE].text;
+    json_t *scenes = only ? json_pack("[{s:s}]", "scene", only) : NULL;
+    enum fog_status status =
+        scenes ? FOG_OK : connection_call(connection, "scenes", json_object(), &scenes, error);
+    for (size_t i = 0; status == FOG_OK && i < json_array_size(scenes); i++) {
+        const char *scene = lookup_text(json_array_get(scenes, i), "scene");
+        json_t *rows;
+        status =
+            lookup_pages(connection, &paging, json_pack("{s:s}", "scene", scene), &rows, error);
+        if (status == FOG_OK && json_array_extend(instances, rows) != 0) {
+            status = error_no_memory(error);
+        }
+        json_decref(rows);
+    }
+    json_decref(scenes);
+    return status;
+}
+
+enum fog_status command_instances(const struct invocation *invocation, struct fog_error *error)
+{
+    static const struct field fields[] = {
+        {"SCENE", "scene", STYLE_TEXT},
+        {"INSTANCE", "instance", STYLE_NUMBER},
+        {"PRESENT", "characters", STYLE_NUMBER},
+        {"FIXTURES", "fixtures", STYLE_NUMBER},
+        {"WATCHES", "watches", STYLE_NUMBER},
+        {"OWN MAPS", "has_maps", STYLE_TEXT},
+        {0},
+    };
+    struct connection connection;
+    enum fog_status status = connection_open(&connection, invocation, NULL, error);
+    if (status != FOG_OK) {
+        return status;
+    }
+    json_t *instances = json_array();
+    status = gather(&connection, invocation, instances, error);
+    connection_close(&connection);
+    if (status == FOG_OK && invocation_has(invocation, OPTION_JSON)) {
+        print_json(instances);
+    } else if (status == FOG_OK) {
+        print_table(fields, instances, "No instance is open.");
+    }
+    json_decref(instances);
+    return status;
+}
+
+static void print_doors(const json_t *doors)
+{
+    static const struct field fields[] = {
+        {"DOOR", "id", STYLE_TEXT},
+        {"FLOOR", "floor", STYLE_NUMBER},
+        {"X", "x", STYLE_NUMBER},
+        {"Z", "z", STYLE_NUMBER},
+        {"OPEN", "open", STYLE_TEXT},
+        {"STARTS OPEN", "starts_open", STYLE_TEXT},
+        {0},
+    };
+    print_table(fields, doors, "There are no doors.");
+}
+
+enum fog_status command_doors(const struct invocation *invocation, struct fog_error *error)
+{
+    return lookup_query(invocation, &paging_doors, connection_site(invocation), print_doors, error);
+}
+
+static const struct field FIXTURE_FIELDS[] = {
+    {"KIND", "kind", STYLE_TEXT},     {"ID", "id", STYLE_TEXT},
+    {"FLOOR", "floor", STYLE_NUMBER}, {"X", "x", STYLE_NUMBER},
+    {"Z", "z", STYLE_NUMBER},         {"ENDS", "ends_ms", STYLE_TIME},
+    {"TERMS", "terms", STYLE_TEXT},   {0},
+};
+
+/* Whatever has no column, so that a new kind of fixture needs nothing here. */
+static json_t *terms_of(json_t *fixture)
+{
+    json_t *terms = json_copy(fixture);
+    json_object_del(terms, "sequence");
+    for (const struct field *field = FIXTURE_FIELDS; field->key != NULL; field++) {
+        json_object_del(terms, field->key);
+    }
+    for (void *at = json_object_iter(terms); at != NULL; at = json_object_iter_next(terms, at)) {
+        const struct printed value = print_cell(fixture, json_object_iter_key(at), STYLE_NUMBER);
+        json_object_iter_set_new(terms, at, json_string(value.text));
+    }
+    return terms;
+}
+
+static void print_fixtures(const json_t *fixtures)
+{
+    for (size_t i = 0; i < json_array_size(fixtures); i++) {
+        json_t *fixture = json_array_get(fixtures, i);
+        json_object_set_new(fixture, "terms", terms_of(fixture));
+    }
+    print_table(FIXTURE_FIELDS, fixtures, "It is as the config has it.");
+}
+
+enum fog_status command_fixtures(const struct invocation *invocation, struct fog_error *error)
+{
+    return lookup_query(invocation, &paging_fixtures, connection_site(invocation), print_fixtures,
+                        error);
+}
