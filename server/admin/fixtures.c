@@ -65,24 +65,22 @@ static json_t *describe_ward(const struct fixture *ward)
                      json_float(ward->terms.ward.radius));
 }
 
-static const struct {
-    const char *name;
-    json_t *(*describe_terms)(const struct fixture *fixture);
-} kinds[] = {
-    [FIXTURE_DOOR] = {"door", describe_swing},
-    [FIXTURE_WALL] = {"wall", describe_wall},
-    [FIXTURE_WARD] = {"ward", describe_ward},
+/* A kind with no row has only the members that all have. */
+static json_t *(*const describe_terms[FIXTURE_KINDS])(const struct fixture *fixture) = {
+    [FIXTURE_DOOR] = describe_swing,
+    [FIXTURE_WALL] = describe_wall,
+    [FIXTURE_WARD] = describe_ward,
 };
-
-_Static_assert(COUNT_OF(kinds) == FIXTURE_KINDS, "each kind of fixture needs a row");
 
 static json_t *describe_fixture(const struct fixture *fixture)
 {
-    return json_merge(json_pack("{s:s, s:s, s:I, s:i, s:o}", "kind", kinds[fixture->kind].name,
-                                "id", fixture->id, "sequence", (json_int_t)fixture->sequence,
-                                "floor", (int)fixture->floor, "ends_ms",
-                                fixture->ends_ms ? json_integer(fixture->ends_ms) : json_null()),
-                      kinds[fixture->kind].describe_terms(fixture));
+    json_t *object = json_pack(
+        "{s:s, s:s, s:I, s:i, s:o}", "kind", fixture_kind_name(fixture->kind), "id", fixture->id,
+        "sequence", (json_int_t)fixture->sequence, "floor", (int)fixture->floor, "ends_ms",
+        fixture->ends_ms ? json_integer(fixture->ends_ms) : json_null());
+    return describe_terms[fixture->kind]
+               ? json_merge(object, describe_terms[fixture->kind](fixture))
+               : object;
 }
 
 static enum fog_status list_fixtures(struct request *request)

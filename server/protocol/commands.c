@@ -221,6 +221,9 @@ bool commands_describe(const Fog__Command *command, const struct order *order, e
     text_make_printable(entry->by);
     if (order->kind == ORDER_FIT) {
         describe_fitting(order, entry->detail, sizeof entry->detail);
+    } else if (order->kind == ORDER_CLOSE_INSTANCE) {
+        snprintf(entry->detail, sizeof entry->detail, "instance %" PRIu64 " of scene \"%s\"",
+                 order->instance, order->scene->plan.name);
     } else {
         snprintf(entry->detail, sizeof entry->detail, "%s%s%s", whom, ground, terms);
     }

@@ -128,6 +128,7 @@ START_TEST(walls_and_wards_are_listed_until_they_are_removed_or_the_instance_clo
     assert_member(IN_KEEP_JSON(&daemon, "view", "--group=4"), "count", "0");
     assert_member(FOGCTL_JSON(&daemon, "show", "2"), "present", "true");
     IN_KEEP_JSON(&daemon, "close", "--instance=0", "--yes");
+    ASSERT_DOES(FOGCTL(&daemon, "audit"), "close_instance  instance 0 of scene \"keep\"");
     ASSERT_DOES(IN_KEEP(&daemon, "fixtures"), "as the config has it");
     assert_member(FOGCTL_JSON(&daemon, "show", "2"), "present", "false");
     ASSERT_REFUSES(FOGCTL(&daemon, "view", "2"), "has left");
