@@ -15,8 +15,9 @@ static enum fog_status read_map_key(struct request *request, const struct scene 
                                     struct map_key *key)
 {
     struct site site;
-    if (site_read(request, &site) != FOG_OK) {
-        return request->error.status;
+    const enum fog_status status = site_read(request, &site);
+    if (status != FOG_OK) {
+        return status;
     }
     *scene = site.scene;
     *key = (struct map_key){site.scene->id, site.floor,
