@@ -6,19 +6,21 @@ enum {
     MOST_CLOSINGS = 4096
 };
 
-void attendance_move(struct instance *instance, const struct character *character,
-                     const struct place *place, const struct stance *stance, int64_t steady_ms)
+struct presence *attendance_move(struct instance *instance, const struct character *character,
+                                 const struct place *place, const struct stance *stance,
+                                 int64_t steady_ms)
 {
     struct presence *presence = presence_find(instance->live, character->summary.id);
     if (presence == NULL || presence->instance != instance) {
         presence_remove(presence);
         if ((presence = presence_add(instance, character->summary.id)) == NULL) {
-            return;
+            return NULL;
         }
         presence_set_groups(presence, character->groups, character->group_count);
     }
     presence_place(presence, stance);
     presence_hear(presence, place->time_ms, steady_ms);
+    return presence;
 }
 
 bool attendance_restore(struct engine *engine, const struct character *character,

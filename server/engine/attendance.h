@@ -17,23 +17,27 @@ struct tracked_scene *attendance_track(struct engine *engine, const struct scene
 struct instance *attendance_open(struct engine *engine, const struct scene *scene, uint64_t number,
                                  struct fog_error *error);
 
-/* Moves the character there, from any other instance. */
-void attendance_move(struct instance *instance, const struct character *character,
-                     const struct place *place, const struct stance *stance, int64_t steady_ms);
+/* Moves the character there, from any other instance. NULL if it cannot be present. */
+struct presence *attendance_move(struct instance *instance, const struct character *character,
+                                 const struct place *place, const struct stance *stance,
+                                 int64_t steady_ms);
 
 /* For each sample that moves a character, before its trail does. Untracked, `instance` is NULL. */
-static inline void attendance_note(struct engine *engine, struct instance *instance,
-                                   struct character *character, const struct place *place,
-                                   const struct stance *stance)
+static inline struct presence *attendance_note(struct engine *engine, struct instance *instance,
+                                               struct character *character,
+                                               const struct place *place,
+                                               const struct stance *stance)
 {
     character->upkeep.last_heard =
         (struct last_heard){character->upkeep.used_ms, stance->radius, stance->is_grounded, true,
                             engine->counters.record};
     if (instance != NULL) {
-        attendance_move(instance, character, place, stance, character->upkeep.used_ms);
-    } else if (character->summary.trail.place.scene != place->scene) {
+        return attendance_move(instance, character, place, stance, character->upkeep.used_ms);
+    }
+    if (character->summary.trail.place.scene != place->scene) {
         presence_remove(presence_find(&engine->live, character->summary.id));
     }
+    return NULL;
 }
 
 /* The scene that it is present in, or would be if that were tracked. NULL if there is none. */

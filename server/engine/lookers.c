@@ -4,7 +4,7 @@
 #include "engine/checkpoint.h"
 #include "engine/reveal.h"
 #include "engine/runs.h"
-#include "live/team.h"
+#include "live/vision.h"
 
 enum {
     MOST_WORK_CELLS = 1 << 20
@@ -22,7 +22,7 @@ static bool gather(struct engine *engine, const struct presence *eye, struct map
 }
 
 /* Returns its cost in cells. */
-static uint64_t look(struct engine *engine, const struct presence *eye, const struct party *party,
+static uint64_t look(struct engine *engine, struct presence *eye, const struct party *party,
                      uint64_t run, struct record_writer *record)
 {
     const struct instance *instance = eye->instance;
@@ -38,7 +38,8 @@ static uint64_t look(struct engine *engine, const struct presence *eye, const st
     };
     const struct stroke stroke = {at->x, at->z, at->x, at->z, at->radius};
     const struct outlook outlook = outlook_of(instance->scene, instance, at->floor);
-    const uint64_t looking = glance_along(&engine->live, &outlook, &stroke, at);
+    const uint64_t looking = glance_along(&engine->live, &outlook, &stroke, at, false);
+    vision_keep_glimpse(eye);
     struct revelation revelation = {engine,
                                     record,
                                     party,
@@ -56,7 +57,7 @@ static uint64_t look(struct engine *engine, const struct presence *eye, const st
 static bool can_reveal(const struct presence *eye)
 {
     const struct scene *scene = eye->instance->scene;
-    return eye->span.rect.width > 0 && scene->is_active && scene->plan.rules.reveal != REVEAL_CELL;
+    return presence_sees(eye) && scene->is_active && scene->plan.rules.reveal != REVEAL_CELL;
 }
 
 bool lookers_serve(struct engine *engine, struct instance *instance, struct record_writer *record,
@@ -68,7 +69,7 @@ bool lookers_serve(struct engine *engine, struct instance *instance, struct reco
     const bool has_maps = !list_is_empty(&instance->lookers) &&
                           runs_enter(engine, scene, instance->number, &run, NULL) == FOG_OK;
     LIST_EACH (link, &instance->lookers) {
-        const struct presence *eye = CONTAINER_OF(link, struct presence, looking);
+        struct presence *eye = CONTAINER_OF(link, struct presence, looking);
         if (engine->looking > most) {
             engine_yield(engine, waiter);
             return false;

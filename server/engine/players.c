@@ -10,8 +10,8 @@
 
 enum {
     LEASH_WORK_CELLS = 1024,
-    SEARCH_COST_CELLS = 64, /* Of each cell that the search for a way visits. */
-    MOST_STAIR_GAPS = 16,   /* Between the places where one move may have changed floors. */
+    SEARCH_COST_CELLS = 512, /* Of each cell that the search for a way visits. */
+    MOST_STAIR_GAPS = 16,    /* Between the places where one move may have changed floors. */
 };
 
 enum fog_status players_check_sample(const struct pass *pass, const struct sample *sample,
@@ -90,6 +90,15 @@ static const struct walls *walls_at(const struct walled_footing *walled, float y
     return instance_surroundings(walled->scene, walled->instance, floor).walls;
 }
 
+static bool is_same_cell(const struct walled_footing *walled, struct spot from, struct spot to)
+{
+    const struct geometry *geometry = &walled->scene->plan.geometry;
+    const struct walls *walls = walls_at(walled, to.y);
+    const struct cell start = way_find_cell(geometry, walls, (struct point){from.x, from.z});
+    const struct cell end = way_find_cell(geometry, walls, (struct point){to.x, to.z});
+    return start.x == end.x && start.z == end.z;
+}
+
 /* On the floor of `to`. */
 static double measure_on(struct walled_footing *walled, struct spot from, struct spot to,
                          double most)
@@ -116,7 +125,8 @@ static double measure_way(struct footing *footing, struct spot from, struct spot
 {
     struct walled_footing *walled = CONTAINER_OF(footing, struct walled_footing, footing);
     if (walls_at(walled, from.y) == walls_at(walled, to.y)) {
-        return measure_on(walled, from, to, most);
+        /* A door may have been shut on it. */
+        return is_same_cell(walled, from, to) ? 0 : measure_on(walled, from, to, most);
     }
     const double cells = hypot((double)to.x - from.x, (double)to.z - from.z) /
                          walled->scene->plan.geometry.cell_size;

@@ -52,25 +52,29 @@ static void journal(struct revelation *revelation, struct character *owner)
     record_write_shaped(revelation->record, owner->summary.id);
 }
 
+/* Even if it gains nothing, a first visit is one that replay must know of. */
+static uint64_t draw_and_journal(struct revelation *revelation, struct character *owner)
+{
+    const bool is_first = character_find_map(owner, step_map(revelation->step)) == NULL;
+    const uint64_t gained = draw(revelation, owner);
+    if (gained > 0 || is_first) {
+        journal(revelation, owner);
+    }
+    return gained;
+}
+
 uint64_t revelation_draw(struct revelation *revelation)
 {
     const struct party *party = revelation->party;
     uint64_t gained = 0;
     if (party->character != NULL) {
-        /* Even if nothing is seen, a first visit is one that replay must know of. */
-        const bool is_first =
-            revelation->seen != NULL &&
-            character_find_map(party->character, step_map(revelation->step)) == NULL;
-        gained = draw(revelation, party->character);
-        if (revelation->seen != NULL && (gained > 0 || is_first)) {
-            journal(revelation, party->character);
-        }
+        gained = revelation->seen ? draw_and_journal(revelation, party->character)
+                                  : draw(revelation, party->character);
     }
     /* One more stroke for each group, however many members it has. */
     for (size_t i = 0; i < party->group_count; i++) {
         struct character *group = party->groups[i];
-        if (!group->upkeep.is_unreadable && draw(revelation, group) > 0) {
-            journal(revelation, group);
+        if (!group->upkeep.is_unreadable && draw_and_journal(revelation, group) > 0) {
             cache_note_change(revelation->engine, group);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "engine/attendance.h"
 #include "engine/checkpoint.h"
+#include "live/vision.h"
 
 enum {
     AWARD_COST_CELLS = 2048
@@ -38,16 +39,24 @@ static struct stance stance_of(const struct slice *slice, const struct character
 }
 
 /*
- * Narrows a reveal to what is in sight, and returns what looking cost. A character whose straight
- * way crosses a wall has gone round by a way that nobody knows, so it reveals only where it lands.
+ * Moves the character in its instance, and narrows its reveal to what is in sight. Returns what
+ * looking cost. One whose straight way crosses a wall has gone round by a way that nobody knows, so
+ * it reveals only where it lands.
  */
-static uint64_t look_around(const struct slice *slice, const struct stance *stance,
-                            struct step *step, struct stroke *stroke, const struct cell_set **seen)
+static uint64_t look_around(const struct slice *slice, struct character *character,
+                            const struct stance *stance, struct step *step, struct stroke *stroke,
+                            const struct cell_set **seen)
 {
-    const struct outlook outlook = outlook_of(slice->batch->scene, slice->instance, stance->floor);
-    if (step->radius <= 0) {
+    struct live *live = &slice->engine->live;
+    struct presence *presence = slice->instance ? presence_find(live, step->character) : NULL;
+    const bool has_same_radius = presence != NULL && presence->stance.radius == stance->radius;
+    if (step->kind != STEP_LATE) {
+        presence = attendance_note(slice->engine, slice->instance, character, &step->place, stance);
+    }
+    if (slice->instance == NULL || step->radius <= 0) {
         return 0;
     }
+    const struct outlook outlook = outlook_of(slice->batch->scene, slice->instance, stance->floor);
     if (step->kind == STEP_SWEEPS && !glance_way_is_clear(&outlook, stroke)) {
         step->kind = STEP_LANDS;
         *stroke = (struct stroke){stance->x, stance->z, stance->x, stance->z, stroke->radius};
@@ -55,9 +64,12 @@ static uint64_t look_around(const struct slice *slice, const struct stance *stan
     if (!glance_is_hindered(&outlook, stroke)) {
         return 0;
     }
-    struct live *live = &slice->engine->live;
     *seen = &live->seen;
-    return glance_along(live, &outlook, stroke, stance);
+    const uint64_t work = glance_along(live, &outlook, stroke, stance, has_same_radius);
+    if (presence != NULL && step->kind != STEP_LATE) {
+        vision_keep_glimpse(presence);
+    }
+    return work;
 }
 
 int64_t stride_take(struct slice *slice, const struct party *party, const struct sample *sample)
@@ -76,10 +88,7 @@ int64_t stride_take(struct slice *slice, const struct party *party, const struct
     struct revelation revelation = {engine, &slice->record, party, &step, .stroke = &stroke};
     const struct stance stance = stance_of(slice, character, &step, sample);
     const uint64_t looking =
-        slice->instance ? look_around(slice, &stance, &step, &stroke, &revelation.seen) : 0;
-    if (step.kind != STEP_LATE) {
-        attendance_note(engine, slice->instance, character, &step.place, &stance);
-    }
+        look_around(slice, character, &stance, &step, &stroke, &revelation.seen);
 
     /* A miss is journalled as revealing nothing, so the scene's bounds can still be put right. */
     const bool is_miss = count_sample(slice, sample) && stroke_bounds(&stroke, geometry).width == 0;

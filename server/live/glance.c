@@ -64,7 +64,7 @@ static uint32_t between(uint32_t from, uint32_t to, uint32_t gap, uint32_t gaps)
 }
 
 uint64_t glance_along(struct live *live, const struct outlook *outlook, const struct stroke *stroke,
-                      const struct stance *stance)
+                      const struct stance *stance, bool has_seen_from_start)
 {
     const struct surroundings *around = &outlook->surroundings;
     const struct eye end = glance_eye(outlook, stance);
@@ -78,18 +78,22 @@ uint64_t glance_along(struct live *live, const struct outlook *outlook, const st
              FIELD_MOST_REACH_CELLS);
     const float lift = around->terrain ? end.y - terrain_height(around->terrain, end.cell) : end.y;
 
+    const uint32_t first_gap = has_seen_from_start && gaps > 0 && gaps < MOST_GAPS;
+
     bool has_room = cell_set_reset(&live->seen, stroke_bounds(stroke, around->geometry)) == FOG_OK;
-    for (uint32_t gap = 0; has_room && gap <= gaps; gap++) {
+    for (uint32_t gap = first_gap; has_room && gap <= gaps; gap++) {
         struct eye eye = {.cell = {between(start.x, end.cell.x, gap, gaps),
                                    between(start.z, end.cell.z, gap, gaps)},
                           .reach_squared = (uint32_t)(reach * reach)};
         eye.y = lift + (around->terrain ? terrain_height(around->terrain, eye.cell) : 0);
+        eye.y = gap == gaps ? end.y : eye.y;
         if ((has_room = glance_from(outlook, eye, &live->glimpse) == FOG_OK)) {
             cell_set_unite(&live->seen, &live->glimpse);
         }
     }
     if (!live_check(live, has_room)) {
         cell_set_free(&live->seen);
+        cell_set_free(&live->glimpse);
     }
-    return (gaps + 1) * (uint64_t)(4 * reach * reach);
+    return (gaps + 1 - first_gap) * (uint64_t)(4 * reach * reach);
 }

@@ -37,9 +37,10 @@ bool glance_is_hindered(const struct outlook *outlook, const struct stroke *stro
 
 /*
  * Makes `live->seen` those of a stroke's cells that are in sight from somewhere on its way, which
- * must be clear and end at the stance. Returns what that cost, in cells.
+ * must be clear and end at the stance. `live->glimpse` is left with the field from there, to a
+ * little past the radius. Returns what that cost, in cells.
  */
 uint64_t glance_along(struct live *live, const struct outlook *outlook, const struct stroke *stroke,
-                      const struct stance *stance);
+                      const struct stance *stance, bool has_seen_from_start);
 
 #endif

@@ -103,7 +103,7 @@ void presence_place(struct presence *presence, const struct stance *stance)
     const struct geometry *geometry = &instance->scene->plan.geometry;
     const bool is_as_saved = stance->radius == presence->stance.radius &&
                              stance->is_grounded == presence->stance.is_grounded;
-    if (stance->floor != presence->stance.floor || isnan(presence->stance.radius)) {
+    if (stance->floor != presence->stance.floor || !is_as_saved) {
         vision_spoil(presence);
     }
     presence->stance = *stance;
@@ -115,8 +115,7 @@ void presence_place(struct presence *presence, const struct stance *stance)
     struct cell cell;
     const bool is_on_grid = geometry_find_cell(geometry, stance->x, stance->z, &cell);
     move_eye(presence, eye,
-             is_on_grid && stance->radius > 0 ? span_of(stance->floor, reach_of(eye, geometry))
-                                              : (struct span){0});
+             is_on_grid ? span_of(stance->floor, reach_of(eye, geometry)) : (struct span){0});
     move_body(presence, (struct post){is_on_grid, stance->floor, eye.cell});
 }
 

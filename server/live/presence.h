@@ -14,9 +14,10 @@ enum {
 };
 
 struct presence {
-    /* What another's move reads comes first. The field and `sees` hold only while it is fresh. */
+    /* What another's move reads comes first. `sees` holds only while it is fresh. */
     bool is_fresh;
-    bool is_told; /* Its onlookers have heard of a change that none has yet read. */
+    bool has_field; /* As it has whenever it is fresh. */
+    bool is_told;   /* Its onlookers have heard of a change that none has yet read. */
     struct cell_set field;
     struct roster sees; /* With itself. */
 
@@ -25,7 +26,7 @@ struct presence {
     struct stance stance;
     struct post post;
     struct eye eye;
-    struct span span; /* Empty if it sees nothing. */
+    struct span span; /* Empty if it is off the grid. */
     size_t team_count;
     struct team *teams[LIMIT_GROUPS];
 
@@ -40,6 +41,11 @@ struct presence {
 static inline struct presence *presence_find(const struct live *live, int64_t character)
 {
     return table_find(&live->presences, (uint64_t)character);
+}
+
+static inline bool presence_sees(const struct presence *presence)
+{
+    return presence->post.is_on_grid && presence->stance.radius > 0;
 }
 
 /* Nowhere yet, and in no group. The character must not be present. NULL if it cannot be added. */

@@ -83,6 +83,40 @@ bool roster_compare(const struct roster *before, const struct roster *after,
     return true;
 }
 
+bool roster_become(struct roster *roster, const struct roster *ids, struct roster_change *change)
+{
+    struct roster *entered = &change->entered;
+    struct roster *left = &change->left;
+    entered->count = 0;
+    if (!ARRAY_RESERVE(entered, ids->count) || !roster_copy(left, roster) ||
+        !ARRAY_RESERVE(roster, ids->count - MIN_OF(ids->count, roster->count))) {
+        return false;
+    }
+    /* Those that stay are struck off a copy, which leaves those that do not. */
+    for (size_t i = 0; i < ids->count; i++) {
+        const size_t at = roster_search(roster, ids->items[i]);
+        if (at < roster->count && roster->items[at] == ids->items[i]) {
+            left->items[at] = 0;
+        } else {
+            entered->items[entered->count++] = ids->items[i];
+        }
+    }
+    size_t kept = 0;
+    left->count = 0;
+    for (size_t i = 0; i < roster->count; i++) {
+        struct roster *to = left->items[i] == 0 ? roster : left;
+        to->items[to == left ? left->count++ : kept++] = roster->items[i];
+    }
+    roster_sort(entered);
+    roster->count = kept + entered->count;
+    for (size_t new = entered->count; new > 0;) {
+        const size_t last = kept + new - 1;
+        const bool is_old = kept > 0 && roster->items[kept - 1] > entered->items[new - 1];
+        roster->items[last] = is_old ? roster->items[--kept] : entered->items[--new];
+    }
+    return true;
+}
+
 void roster_change_free(struct roster_change *change)
 {
     free(change->entered.items);

@@ -31,6 +31,10 @@ void roster_sort(struct roster *roster);
 
 bool roster_compare(const struct roster *before, const struct roster *after,
                     struct roster_change *change);
+
+/* Takes on ids that are in any order, none twice. It is quick when few of them are new. */
+bool roster_become(struct roster *roster, const struct roster *ids, struct roster_change *change);
+
 void roster_change_free(struct roster_change *change);
 
 #endif

@@ -7,6 +7,7 @@
 enum {
     ID_COST_CELLS = 16,
     RUN_COST_CELLS = 64,
+    EYES_AHEAD = 8,
 };
 
 static void note_change(struct presence *presence)
@@ -20,11 +21,24 @@ static void note_change(struct presence *presence)
 void vision_spoil(struct presence *presence)
 {
     presence->instance->fresh_count -= presence->is_fresh;
-    presence->is_fresh = false;
+    presence->is_fresh = presence->has_field = false;
     note_change(presence);
     for (size_t i = 0; i < presence->team_count; i++) {
         presence->teams[i]->has_runs = false;
         team_note_change(presence->teams[i]);
+    }
+}
+
+void vision_keep_glimpse(struct presence *presence)
+{
+    const bool is_watched = presence->field.words.items != NULL;
+    if (is_watched && !presence->has_field && presence_sees(presence)) {
+        struct cell_set *glimpse = &presence->instance->live->glimpse;
+        const struct cell_set old = presence->field;
+        presence->field = *glimpse;
+        *glimpse = old;
+        cell_set_keep_disc(&presence->field, presence->eye.cell, presence->eye.reach_squared);
+        presence->has_field = true;
     }
 }
 
@@ -56,6 +70,19 @@ static const struct bucket *bucket_at(const struct instance *instance, struct po
     return post.is_on_grid ? bucket_find(instance, post.floor, bucket_place(post.cell)) : NULL;
 }
 
+/* In a crowd a move meets a thousand eyes, and nearly all its time would go in cache misses. */
+static struct presence *next_eye(const struct bucket *bucket, size_t i, struct cell cell)
+{
+    if (i + 2 * EYES_AHEAD < bucket->eyes.count) {
+        __builtin_prefetch(bucket->eyes.items[i + 2 * EYES_AHEAD]);
+        const struct cell_set *field = &bucket->eyes.items[i + EYES_AHEAD]->field;
+        if (cell.z - field->rect.z < field->rect.depth) {
+            __builtin_prefetch(cell_set_row(field, cell.z));
+        }
+    }
+    return bucket->eyes.items[i];
+}
+
 void vision_follow_body(struct instance *instance, int64_t character, struct post from,
                         struct post to)
 {
@@ -66,7 +93,7 @@ void vision_follow_body(struct instance *instance, int64_t character, struct pos
     const struct bucket *new = bucket_at(instance, to);
     const bool is_one_floor = from.is_on_grid && to.is_on_grid && from.floor == to.floor;
     for (size_t i = 0; old != NULL && i < old->eyes.count; i++) {
-        struct presence *eye = old->eyes.items[i];
+        struct presence *eye = next_eye(old, i, from.cell);
         const bool saw = eye->is_fresh && cell_set_has(&eye->field, from.cell);
         const bool sees = eye->is_fresh && is_one_floor && cell_set_has(&eye->field, to.cell);
         if (saw && !sees) {
@@ -76,7 +103,7 @@ void vision_follow_body(struct instance *instance, int64_t character, struct pos
         }
     }
     for (size_t i = 0; new != NULL &&new != old &&i < new->eyes.count; i++) {
-        struct presence *eye = new->eyes.items[i];
+        struct presence *eye = next_eye(new, i, to.cell);
         if (eye->is_fresh && cell_set_has(&eye->field, to.cell) &&
             !(is_one_floor && cell_set_has(&eye->field, from.cell))) {
             gain(eye, character);
@@ -84,6 +111,7 @@ void vision_follow_body(struct instance *instance, int64_t character, struct pos
     }
 }
 
+/* In no order. */
 static bool find_characters(const struct presence *eye, struct roster *found)
 {
     const struct span span = span_of(eye->span.floor, eye->field.rect);
@@ -98,16 +126,11 @@ static bool find_characters(const struct presence *eye, struct roster *found)
             found->count += cell_set_has(&eye->field, bucket->bodies.items[i].cell);
         }
     }
-    roster_sort(found);
     return true;
 }
 
-static bool tell_teams(const struct presence *eye, const struct roster *found)
+static void tell_teams(const struct presence *eye, const struct roster_change *change)
 {
-    struct roster_change *change = &eye->instance->live->change;
-    if (eye->team_count > 0 && !roster_compare(&eye->sees, found, change)) {
-        return false;
-    }
     for (size_t t = 0; t < eye->team_count; t++) {
         for (size_t i = 0; i < change->entered.count; i++) {
             team_gain(eye->teams[t], change->entered.items[i]);
@@ -116,7 +139,6 @@ static bool tell_teams(const struct presence *eye, const struct roster *found)
             team_lose(eye->teams[t], change->left.items[i]);
         }
     }
-    return true;
 }
 
 static void refresh(struct presence *eye, int64_t *work)
@@ -127,13 +149,16 @@ static void refresh(struct presence *eye, int64_t *work)
     struct instance *instance = eye->instance;
     struct live *live = instance->live;
     const struct outlook outlook = outlook_of(instance->scene, instance, eye->stance.floor);
-    if (eye->span.rect.width == 0 ||
-        !live_check(live, glance_from(&outlook, eye->eye, &eye->field) == FOG_OK)) {
+    if (!presence_sees(eye) ||
+        !live_check(live,
+                    eye->has_field || glance_from(&outlook, eye->eye, &eye->field) == FOG_OK)) {
         cell_set_free(&eye->field);
     }
-    live_check(live, find_characters(eye, &live->found) && tell_teams(eye, &live->found) &&
-                         roster_copy(&eye->sees, &live->found));
-    eye->is_fresh = true;
+    if (live_check(live, find_characters(eye, &live->found) &&
+                             roster_become(&eye->sees, &live->found, &live->change))) {
+        tell_teams(eye, &live->change);
+    }
+    eye->is_fresh = eye->has_field = true;
     instance->fresh_count++;
     *work += (int64_t)eye->field.rect.width * eye->field.rect.depth +
              (int64_t)eye->sees.count * ID_COST_CELLS;

@@ -12,6 +12,9 @@
 /* To be called when what it sees may have changed in any way but by another's move. */
 void vision_spoil(struct presence *presence);
 
+/* To be called just after glance_along has looked from its stance, which spares looking twice. */
+void vision_keep_glimpse(struct presence *presence);
+
 void vision_follow_body(struct instance *instance, int64_t character, struct post from,
                         struct post to);
 

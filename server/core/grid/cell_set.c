@@ -1,5 +1,6 @@
 #include "grid/cell_set.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,24 @@ void cell_set_unite(struct cell_set *set, const struct cell_set *other)
         for (uint32_t word = first / 64; word * 64 < end; word++) {
             to[word] |= bit_row_window(from, other->row_words, shift + (int64_t)word * 64) &
                         bit_row_mask(word, first, end);
+        }
+    }
+}
+
+void cell_set_keep_disc(struct cell_set *set, struct cell centre, uint32_t radius_squared)
+{
+    const int64_t column = (int64_t)centre.x - set->rect.x;
+    for (uint32_t z = set->rect.z; z < set->rect.z + set->rect.depth; z++) {
+        const int64_t dz = (int64_t)z - centre.z;
+        const int64_t left = radius_squared - dz * dz;
+        const int64_t aside = left < 0 ? -1 : (int64_t)sqrt((double)left);
+        const int64_t first = MAX_OF(column - aside, 0);
+        const int64_t end = column + aside + 1;
+        uint64_t *row = cell_set_row(set, z);
+        for (uint32_t word = 0; word < set->row_words; word++) {
+            const bool meets =
+                first < end && first < (word + 1) * INT64_C(64) && end > word * INT64_C(64);
+            row[word] &= meets ? bit_row_mask(word, (uint32_t)first, (uint32_t)end) : 0;
         }
     }
 }

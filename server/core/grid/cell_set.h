@@ -53,6 +53,9 @@ void cell_set_add_run(struct cell_set *set, struct cell first, uint32_t count);
 /* Adds those of the other's cells that are in its rectangle. */
 void cell_set_unite(struct cell_set *set, const struct cell_set *other);
 
+/* Keeps only the cells whose dx * dx + dz * dz from the centre is at most this. */
+void cell_set_keep_disc(struct cell_set *set, struct cell centre, uint32_t radius_squared);
+
 uint64_t cell_set_count(const struct cell_set *set);
 
 /* Appends its cells as runs, rising, none of which goes past the end of a row. */
