@@ -13,7 +13,7 @@ struct deadline {
 
 static struct deadline deadline_after(int timeout_ms)
 {
-    return (struct deadline){.at_ms = client_clock_ms() + timeout_ms, .timeout_ms = timeout_ms};
+    return (struct deadline){.at_ms = fog_now_ms() + timeout_ms, .timeout_ms = timeout_ms};
 }
 
 /* Polls once more, or says why waiting is no use. */
@@ -33,7 +33,7 @@ static enum fog_status keep_waiting(struct fog_socket *socket, struct deadline *
     if (deadline->timeout_ms < 0) {
         return fog_socket_poll(socket, -1, error);
     }
-    const int64_t left_ms = deadline->at_ms - client_clock_ms();
+    const int64_t left_ms = deadline->at_ms - fog_now_ms();
     deadline->has_passed = left_ms <= 0;
     return fog_socket_poll(socket, (int)MAX_OF(left_ms, 0), error);
 }

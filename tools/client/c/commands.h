@@ -26,4 +26,11 @@ static inline enum fog_status take_name(char **to, const char *name, const char 
     return text_check_name(*to, what, error);
 }
 
+static inline enum fog_status take_names(char **scene_to, const char *scene, char **id_to,
+                                         const char *id, const char *what, struct fog_error *error)
+{
+    const enum fog_status status = take_name(scene_to, scene, "scene name", error);
+    return status != FOG_OK ? status : take_name(id_to, id, what, error);
+}
+
 #endif

@@ -2,13 +2,6 @@
 #include "client/c/commands.h"
 #include "client/c/options.h"
 
-static enum fog_status take_names(char **scene_to, const char *scene, char **id_to, const char *id,
-                                  const char *what, struct fog_error *error)
-{
-    const enum fog_status status = take_name(scene_to, scene, "scene name", error);
-    return status != FOG_OK ? status : take_name(id_to, id, what, error);
-}
-
 enum fog_status fog_set_door(struct fog_client *client, const char *scene, uint64_t instance,
                              const char *id, bool is_open, struct fog_error *error)
 {

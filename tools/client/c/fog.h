@@ -319,6 +319,182 @@ struct fog_ward {
 FOG_API enum fog_status fog_set_ward(struct fog_client *client, const struct fog_ward *ward,
                                      struct fog_error *error);
 
+/* ---- Weather, in one instance. These queue like fog_leave too. A colour is 0xRRGGBB. */
+
+struct fog_setting {
+    const char *name; /* As in the config, such as "fog_density" or "smoke.decay". */
+    float value;      /* A switch is 0 or 1. */
+    bool restore;     /* In place of a value: the config's. */
+};
+
+struct fog_weather {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const struct fog_setting *settings;
+    size_t setting_count;
+    const uint32_t *floors; /* With none, all. */
+    size_t floor_count;
+};
+
+/* Makes all of the settings or none. */
+FOG_API enum fog_status fog_set_weather(struct fog_client *client,
+                                        const struct fog_weather *weather, struct fog_error *error);
+
+/*
+ * Lights, fog volumes, emitters and triggers are features. Each takes the place of any of its kind
+ * with that id, the config's included. A `y` picks the floor, and a `life_ms` of 0 is for good.
+ */
+
+enum fog_light_flag {
+    FOG_TURNS = 1, /* Its direction counts from the way that its carrier last moved. */
+    FOG_IGNORES_WALLS = 2,
+    FOG_NO_GLOW = 4,         /* It does not light the fog. */
+    FOG_EXACT_INTENSITY = 8, /* An intensity or glow of 0 is 0, as at the end of a fade. */
+};
+
+struct fog_light {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const char *id;
+    int64_t carrier; /* In place of x, y and z: it shines from this character. */
+    float x;
+    float y;
+    float z;
+    float range;
+    float intensity; /* Default 1. */
+    uint32_t colour; /* Default white. */
+    /* A spot's, in degrees. With no outer angle, it is a point light. */
+    float direction;   /* From +Z towards +X. */
+    float inner_angle; /* The whole width of the cone that is fully lit. */
+    float outer_angle; /* And of the one that is lit at all. */
+    float glow;        /* How brightly it lights the fog, for pictures. Default 1. */
+    uint32_t flags;    /* enum fog_light_flag */
+    uint32_t life_ms;
+};
+
+FOG_API enum fog_status fog_set_light(struct fog_client *client, const struct fog_light *light,
+                                      struct fog_error *error);
+
+/* A disc of `radius` around x and z, or a rectangle of `width` and `depth` from there. */
+struct fog_volume_options {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const char *id;
+    uint32_t floor;
+    float x;
+    float z;
+    float radius;
+    float width;
+    float depth;
+    float density;   /* Extinction per metre. One sees about 3 / density metres into it. */
+    uint32_t colour; /* Default white. */
+    float bottom;    /* Heights. Both 0: at every height. */
+    float top;
+    uint32_t life_ms;
+};
+
+FOG_API enum fog_status fog_set_fog_volume(struct fog_client *client,
+                                           const struct fog_volume_options *volume,
+                                           struct fog_error *error);
+
+enum {
+    FOG_MAX_OUTPUTS = 4
+};
+
+struct fog_output {
+    const char *layer;
+    float rate; /* Added to each cell in a second. Below 0, it takes away. */
+};
+
+enum fog_emitter_flag {
+    FOG_WAITS = 1, /* It is off until a trigger or fog_switch_emitters starts it. */
+};
+
+struct fog_emitter {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const char *id;
+    const struct fog_output *outputs; /* From 1 to FOG_MAX_OUTPUTS. */
+    size_t output_count;
+    float x;
+    float y;
+    float z;
+    float radius;    /* It has its own cell, and those in sight within this. */
+    uint32_t flags;  /* enum fog_emitter_flag */
+    uint32_t run_ms; /* Its fuel, in the weather's time. 0: it runs for ever. */
+    uint32_t life_ms;
+};
+
+FOG_API enum fog_status fog_set_emitter(struct fog_client *client,
+                                        const struct fog_emitter *emitter, struct fog_error *error);
+
+enum fog_trigger_flag {
+    FOG_BELOW = 1, /* It holds below the threshold, not at and above it. */
+    FOG_FIRES_ONCE = 2,
+};
+
+/* It holds while its cell's value is past the threshold, and fires when it comes to hold. */
+struct fog_trigger {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const char *id;
+    const char *layer;
+    const char *starts; /* Names, as for fog_switch_emitters. Either may be NULL. */
+    const char *stops;  /* While it holds, no trigger starts these. */
+    float x;
+    float y;
+    float z;
+    float threshold; /* Above 0, and at most 1. */
+    uint32_t flags;  /* enum fog_trigger_flag */
+};
+
+FOG_API enum fog_status fog_set_trigger(struct fog_client *client,
+                                        const struct fog_trigger *trigger, struct fog_error *error);
+
+enum fog_feature {
+    FOG_LIGHT,
+    FOG_FOG_VOLUME,
+    FOG_EMITTER,
+    FOG_TRIGGER,
+};
+
+FOG_API enum fog_status fog_remove_feature(struct fog_client *client, const char *scene,
+                                           uint64_t instance, enum fog_feature kind, const char *id,
+                                           struct fog_error *error);
+
+/* Starts, with fresh fuel, or stops the emitter `name`, and those whose ids begin `name/`. */
+FOG_API enum fog_status fog_switch_emitters(struct fog_client *client, const char *scene,
+                                            uint64_t instance, const char *name, bool is_on,
+                                            struct fog_error *error);
+
+enum fog_fill_flag {
+    FOG_ROOM = 1, /* Only as far from x and z as walls and shut doors let it go. Else the floor. */
+};
+
+struct fog_fill {
+    size_t size;
+    const char *scene;
+    uint64_t instance;
+    const char *layer;
+    float value; /* From 0 to 1. */
+    uint32_t floor;
+    uint32_t flags; /* enum fog_fill_flag */
+    float x;
+    float z;
+};
+
+FOG_API enum fog_status fog_fill_layer(struct fog_client *client, const struct fog_fill *fill,
+                                       struct fog_error *error);
+
+/* Takes one step. In a scene with `weather_clock = commands`, nothing else does. */
+FOG_API enum fog_status fog_step_weather(struct fog_client *client, const char *scene,
+                                         uint64_t instance, struct fog_error *error);
+
 /* ---- Maps */
 
 enum fog_map_flag {
@@ -489,10 +665,14 @@ enum {
     FOG_MAX_RUNS = 1 << 22,
     FOG_MAX_SIGHTINGS = 1 << 24,
     FOG_MAX_OBSERVERS = 1 << 19,
+    FOG_MAX_EFFECT_VALUES = 1 << 25, /* Visible cells times layers. */
+    FOG_MAX_EXPOSED = 1 << 17,       /* Characters that are in an effect. */
+    FOG_MAX_TRIGGERS = 1 << 16,
 };
 
 enum fog_view_flag {
     FOG_WITHOUT_CELLS = 1, /* Sightings alone. */
+    FOG_WITH_EFFECTS = 2,  /* Also the layers' values in the visible cells. */
 };
 
 /* Name a character, a group, or neither: then it is who sees whom in the instance, and no cells. */
@@ -528,6 +708,12 @@ struct fog_view_info {
     uint64_t updates;      /* How often the daemon has said how things stand. */
     /* False before it first has, and while the link is down: the view then stays as it last was. */
     bool is_current;
+    /* The rest need FOG_WITH_EFFECTS. */
+    uint32_t step_ms;          /* The time between the weather's steps. */
+    uint64_t step;             /* The later of the two that are held. */
+    int64_t step_arrived_ms;   /* On the clock of fog_now_ms, or of your own transport. */
+    const char *const *layers; /* Those above 0 in either step, by name. Lent like the runs. */
+    size_t layer_count;
 };
 
 /* A view that the client keeps current, through reconnects, and owns until fog_unwatch. */
@@ -584,6 +770,28 @@ FOG_API bool fog_view_dirty(const struct fog_view *view, const struct fog_map *m
                             struct fog_rect *rect);
 FOG_API void fog_view_clear_dirty(struct fog_view *view);
 
+/* ---- Effects in a view. A `blend` goes from 0, the earlier of the last two steps, to 1. */
+
+/* The blend to draw at this time. It reaches 1 when `step_ms` have passed since the step came. */
+FOG_API float fog_view_blend_at(const struct fog_view *view, int64_t now_ms);
+
+/* A layer's value, from 0 to 1, smoothed between the centres of visible cells. 0 out of sight. */
+FOG_API float fog_view_effect_at(const struct fog_view *view, const struct fog_map *map,
+                                 const char *layer, float x, float z, float blend);
+
+/* As fog_map_copy_cells, but each byte is a layer's value: 255 for 1, and 0 out of sight. */
+FOG_API enum fog_status fog_view_copy_effect(const struct fog_view *view, const struct fog_map *map,
+                                             const char *layer, float blend,
+                                             const struct fog_rect *rect, uint8_t *cells,
+                                             size_t stride, struct fog_error *error);
+
+/* Known to a view of that character, or of its instance. Neither needs FOG_WITH_EFFECTS. */
+FOG_API bool fog_view_is_in_effect(const struct fog_view *view, int64_t character,
+                                   const char *layer);
+
+/* Known to a view of an instance. Unless NULL, `firings` gets how often it has fired in all. */
+FOG_API bool fog_view_trigger_holds(const struct fog_view *view, const char *id, uint64_t *firings);
+
 /* ---- The ledger and calls */
 
 struct fog_award {
@@ -621,22 +829,27 @@ FOG_API enum fog_status fog_call(struct fog_client *client, const char *name, co
 /* Ignore a type that you do not know. */
 enum fog_event_type {
     FOG_EVENT_CONNECTED = 1,
-    FOG_EVENT_DISCONNECTED, /* error. The client will try again. */
-    FOG_EVENT_ENDED,        /* error. It will not. */
-    FOG_EVENT_REFUSED,      /* error, report, count, and the first one's character and time_ms. */
-    FOG_EVENT_EXPIRED,      /* error, count: the reports lost. The stream is opened afresh. */
-    FOG_EVENT_SNAPSHOT,     /* map, data, size, is_update, group: verified, and applied. */
-    FOG_EVENT_MAP_REFUSED,  /* map, error: a snapshot failed its checks. It is asked for again. */
-    FOG_EVENT_MAP_ENDED,    /* map, error: the daemon ended the subscription. */
-    FOG_EVENT_AWARD,        /* award */
-    FOG_EVENT_CAUGHT_UP,    /* text: the cursor at the ledger's end. */
-    FOG_EVENT_FOLLOW_ENDED, /* error */
-    FOG_EVENT_ANSWER,       /* call, and either text (JSON) or error. */
-    FOG_EVENT_VISIBLE,      /* view: its cells, instance or floor have changed. */
-    FOG_EVENT_ENTERED,      /* view, observer, observer_kind, and the character now seen. */
-    FOG_EVENT_LEFT,         /* Likewise. For any one pair, the two take turns. */
-    FOG_EVENT_VIEW_ENDED,   /* view, error. It has been emptied, and the events for that came first.
-                             */
+    FOG_EVENT_DISCONNECTED,   /* error. The client will try again. */
+    FOG_EVENT_ENDED,          /* error. It will not. */
+    FOG_EVENT_REFUSED,        /* error, report, count, and the first one's character and time_ms. */
+    FOG_EVENT_EXPIRED,        /* error, count: the reports lost. The stream is opened afresh. */
+    FOG_EVENT_SNAPSHOT,       /* map, data, size, is_update, group: verified, and applied. */
+    FOG_EVENT_MAP_REFUSED,    /* map, error: a snapshot failed its checks. It is asked for again. */
+    FOG_EVENT_MAP_ENDED,      /* map, error: the daemon ended the subscription. */
+    FOG_EVENT_AWARD,          /* award */
+    FOG_EVENT_CAUGHT_UP,      /* text: the cursor at the ledger's end. */
+    FOG_EVENT_FOLLOW_ENDED,   /* error */
+    FOG_EVENT_ANSWER,         /* call, and either text (JSON) or error. */
+    FOG_EVENT_VISIBLE,        /* view: its cells, instance or floor have changed. */
+    FOG_EVENT_ENTERED,        /* view, observer, observer_kind, and the character now seen. */
+    FOG_EVENT_LEFT,           /* Likewise. For any one pair, the two take turns. */
+    FOG_EVENT_VIEW_ENDED,     /* view, error. It has been emptied, and those events came first. */
+    FOG_EVENT_EFFECTS,        /* view: its layers' values have changed. */
+    FOG_EVENT_EFFECT_ENTERED, /* view, character, and text: the layer. */
+    FOG_EVENT_EFFECT_LEFT,    /* Likewise. For any one pair, the two take turns. */
+    FOG_EVENT_TRIGGER_FIRED,  /* view, text: its id, and count: how often since last told. */
+    FOG_EVENT_TRIGGER_HOLDS,  /* view, text. It was found holding, as by a new watch. */
+    FOG_EVENT_TRIGGER_RELEASED, /* view, text. After either of those, it has stopped holding. */
 };
 
 struct fog_event {
@@ -700,6 +913,9 @@ FOG_API enum fog_status fog_socket_call(struct fog_socket *socket, const char *n
                                         const char *arguments, int timeout_ms, char **json,
                                         struct fog_error *error);
 FOG_API void fog_free(void *memory);
+
+/* The sockets' clock, for fog_view_blend_at. */
+FOG_API int64_t fog_now_ms(void);
 
 /* ---- Your own transport, in place of a fog_socket. `now_ms` is on a clock that never falls. */
 

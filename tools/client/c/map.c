@@ -118,12 +118,9 @@ bool fog_map_find_cell(const struct fog_map *map, float x, float z, uint32_t *ce
     return true;
 }
 
-enum fog_status fog_map_copy_cells(const struct fog_map *map, const struct fog_rect *rect,
-                                   uint8_t *cells, size_t stride, struct fog_error *error)
+enum fog_status mirror_check_rect(const struct fog_map *map, const struct fog_rect *rect,
+                                  size_t stride, struct fog_error *error)
 {
-    if (rect->width == 0 || rect->depth == 0) {
-        return FOG_OK;
-    }
     if ((uint64_t)rect->x + rect->width > map->info.cells_x ||
         (uint64_t)rect->z + rect->depth > map->info.cells_z) {
         return error_fail(error, FOG_INVALID,
@@ -133,6 +130,19 @@ enum fog_status fog_map_copy_cells(const struct fog_map *map, const struct fog_r
     if (stride < rect->width) {
         return error_fail(error, FOG_INVALID, "a stride of %zu bytes cannot hold a row of %u cells",
                           stride, rect->width);
+    }
+    return FOG_OK;
+}
+
+enum fog_status fog_map_copy_cells(const struct fog_map *map, const struct fog_rect *rect,
+                                   uint8_t *cells, size_t stride, struct fog_error *error)
+{
+    if (rect->width == 0 || rect->depth == 0) {
+        return FOG_OK;
+    }
+    const enum fog_status status = mirror_check_rect(map, rect, stride, error);
+    if (status != FOG_OK) {
+        return status;
     }
     for (size_t row = 0; row < rect->depth; row++) {
         memset(cells + row * stride, CELL_UNEXPLORED, rect->width);

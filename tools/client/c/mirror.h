@@ -47,6 +47,11 @@ bool mirror_replace(struct fog_map *map, const struct geometry *geometry,
 /* Brings the info up to date with the layers and the legend. */
 void mirror_measure(struct fog_map *map);
 
+/* Refuses a rectangle that leaves the map, or whose rows are longer than `stride`. */
+FOG_MUST_USE enum fog_status mirror_check_rect(const struct fog_map *map,
+                                               const struct fog_rect *rect, size_t stride,
+                                               struct fog_error *error);
+
 /* Whether the latest own snapshot lists the group. */
 bool mirror_lists(const struct fog_map *map, int64_t group);
 

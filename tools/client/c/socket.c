@@ -18,7 +18,7 @@ enum {
     TURNS = 16,
 };
 
-int64_t client_clock_ms(void)
+int64_t fog_now_ms(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -45,7 +45,7 @@ static void fail(struct fog_socket *link, const char *verb, const char *cause)
     struct fog_error error;
     error_set(&error, FOG_UNAVAILABLE, "%s %s: %s", verb, link->endpoint.url, cause);
     hang_up(link);
-    fog_transport_closed(link->client, error.message, client_clock_ms());
+    fog_transport_closed(link->client, error.message, fog_now_ms());
 }
 
 /* Returns why it cannot, or NULL. */
@@ -111,7 +111,7 @@ static void finish_lookup(struct fog_socket *link)
 static void become_open(struct fog_socket *link)
 {
     link->phase = SOCKET_OPEN;
-    fog_transport_opened(link->client, client_clock_ms());
+    fog_transport_opened(link->client, fog_now_ms());
 }
 
 static void finish_connecting(struct fog_socket *link)
@@ -159,7 +159,7 @@ static bool read_once(struct fog_socket *link)
                              ? client_websocket_receive(link->websocket, data, sizeof data)
                              : recv(link->fd, data, sizeof data, 0);
     if (size > 0) {
-        fog_transport_receive(link->client, data, (size_t)size, client_clock_ms());
+        fog_transport_receive(link->client, data, (size_t)size, fog_now_ms());
         follow_state(link);
     } else if (size == 0 || (errno != EAGAIN && errno != EINTR)) {
         fail(link, "lost the connection to", size == 0 ? "it was closed" : strerror(errno));
@@ -204,7 +204,7 @@ static void write_output(struct fog_socket *link)
         if (sent <= 0) {
             return;
         }
-        fog_transport_sent(link->client, (size_t)sent, client_clock_ms());
+        fog_transport_sent(link->client, (size_t)sent, fog_now_ms());
     }
 }
 
@@ -248,7 +248,7 @@ int fog_socket_descriptor(struct fog_socket *socket, short *events, int *timeout
 {
     const enum fog_state *state = &socket->client->info.state;
     const enum fog_state before = *state;
-    *timeout_ms = fog_tick(socket->client, client_clock_ms());
+    *timeout_ms = fog_tick(socket->client, fog_now_ms());
     const enum fog_state ticked = *state;
     follow_state(socket);
     write_output(socket);

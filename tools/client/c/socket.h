@@ -23,6 +23,4 @@ struct fog_socket {
     size_t addresses_tried; /* In this attempt. */
 };
 
-int64_t client_clock_ms(void);
-
 #endif

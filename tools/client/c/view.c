@@ -33,6 +33,21 @@ bool fog_view_sees(const struct fog_view *view, enum fog_whom whom, int64_t obse
            bsearch(&character, seen.items, seen.count, sizeof character, compare_ids) != NULL;
 }
 
+bool fog_view_is_in_effect(const struct fog_view *view, int64_t character, const char *layer)
+{
+    return layer != NULL && client_conditions_is_exposed(&view->conditions, character, layer);
+}
+
+bool fog_view_trigger_holds(const struct fog_view *view, const char *id, uint64_t *firings)
+{
+    const struct client_condition trigger =
+        client_conditions_find_trigger(&view->conditions, id == NULL ? "" : id);
+    if (firings != NULL) {
+        *firings = trigger.firings;
+    }
+    return trigger.holds;
+}
+
 bool fog_view_is_cell_visible(const struct fog_view *view, uint32_t cell_x, uint32_t cell_z)
 {
     const struct client_visible *visible = &view->visible;
@@ -42,8 +57,7 @@ bool fog_view_is_cell_visible(const struct fog_view *view, uint32_t cell_x, uint
            visible->runs.items[at].first <= index;
 }
 
-/* A plain map names no scene, and is taken to be of wherever the view is. */
-static bool lies_on(const struct fog_view *view, const struct fog_map *map)
+bool client_view_lies_on(const struct fog_view *view, const struct fog_map *map)
 {
     const struct fog_map_info *info = &map->info;
     return info->cells_x == view->info.cells_x &&
@@ -55,7 +69,7 @@ static bool lies_on(const struct fog_view *view, const struct fog_map *map)
 bool fog_view_is_visible(const struct fog_view *view, const struct fog_map *map, float x, float z)
 {
     struct cell cell;
-    return lies_on(view, map) && fog_map_find_cell(map, x, z, &cell.x, &cell.z) &&
+    return client_view_lies_on(view, map) && fog_map_find_cell(map, x, z, &cell.x, &cell.z) &&
            fog_view_is_cell_visible(view, cell.x, cell.z);
 }
 
@@ -77,7 +91,7 @@ enum fog_cell_state fog_view_cell_state(const struct fog_view *view, const struc
     if (cell_x >= map->info.cells_x || cell_z >= map->info.cells_z) {
         return FOG_UNEXPLORED;
     }
-    if (lies_on(view, map) && fog_view_is_cell_visible(view, cell_x, cell_z)) {
+    if (client_view_lies_on(view, map) && fog_view_is_cell_visible(view, cell_x, cell_z)) {
         return FOG_VISIBLE;
     }
     const uint8_t fog = grid_cell(client_layers_shown(map->layers), (struct cell){cell_x, cell_z});
@@ -109,7 +123,7 @@ enum fog_status fog_view_copy_states(const struct fog_view *view, const struct f
     }
     const uint8_t unexplored = shades[FOG_UNEXPLORED];
     const uint8_t explored = shades[FOG_EXPLORED];
-    const bool is_lit = lies_on(view, map);
+    const bool is_lit = client_view_lies_on(view, map);
     for (size_t z = 0; z < rect->depth; z++) {
         uint8_t *row = cells + z * stride;
         for (size_t x = 0; x < rect->width; x++) {

@@ -18,7 +18,7 @@ static bool is_on_grid(struct fog_run run, uint32_t cells_x)
            run.first / cells_x < LIMIT_SCENE_SIDE_CELLS;
 }
 
-static bool is_same_place(const struct client_visible *a, const struct client_visible *b)
+bool client_visible_is_same_place(const struct client_visible *a, const struct client_visible *b)
 {
     return a->instance == b->instance && a->floor == b->floor && a->cells_x == b->cells_x;
 }
@@ -57,7 +57,7 @@ enum fog_status client_visible_append(struct client_visible *visible, const Fog_
     visible->cells_x = part->cells_x;
     if (part->n_runs % 2 != 0 || part->cells_x > LIMIT_SCENE_SIDE_CELLS ||
         part->floor >= LIMIT_FLOORS ||
-        (before.runs.count > 0 && !is_same_place(&before, visible))) {
+        (before.runs.count > 0 && !client_visible_is_same_place(&before, visible))) {
         return error_fail(error, FOG_PROTOCOL,
                           "the daemon sent visible cells that are not pairs on one grid");
     }
@@ -77,7 +77,7 @@ static void widen(struct cell_rect *dirty, struct fog_run run, uint32_t cells_x)
 bool client_visible_compare(const struct client_visible *a, const struct client_visible *b,
                             struct cell_rect *dirty)
 {
-    const bool has_moved = !is_same_place(a, b);
+    const bool has_moved = !client_visible_is_same_place(a, b);
     bool differs = has_moved;
     for (size_t i = 0, j = 0; i < a->runs.count || j < b->runs.count;) {
         const bool has_both = i < a->runs.count && j < b->runs.count;

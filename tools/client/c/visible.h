@@ -25,6 +25,8 @@ FOG_MUST_USE enum fog_status client_visible_append(struct client_visible *visibl
                                                    const Fog__Visible *part,
                                                    struct fog_error *error);
 
+bool client_visible_is_same_place(const struct client_visible *a, const struct client_visible *b);
+
 /* Whether the two differ. If so, widens `dirty` to hold the cells that do. */
 bool client_visible_compare(const struct client_visible *a, const struct client_visible *b,
                             struct cell_rect *dirty);

@@ -15,6 +15,8 @@ static struct fog_view *view_of(struct link *link)
 static void destroy(struct fog_view *view)
 {
     client_sightings_free(&view->sightings);
+    client_effects_free(&view->effects);
+    client_conditions_free(&view->conditions);
     free(view->visible.runs.items);
     free(view->next_visible.runs.items);
     free(view);
@@ -47,6 +49,12 @@ static enum fog_status read_options(struct fog_view_options *known,
                           "a watch takes one positive character or group id, or neither for a "
                           "whole instance");
     }
+    if ((known->flags & FOG_WITH_EFFECTS) != 0 &&
+        ((known->flags & FOG_WITHOUT_CELLS) != 0 || (known->character == 0 && known->group == 0))) {
+        return error_fail(
+            error, FOG_INVALID,
+            "effects come with cells, so watch a character or a group with its cells");
+    }
     return text_check_name(known->scene == NULL ? "" : known->scene, "scene name", error);
 }
 
@@ -76,6 +84,7 @@ enum fog_status fog_watch(struct fog_client *client, const struct fog_view_optio
                                            .instance = known.instance,
                                            .floor = known.floor};
     client_sightings_init(&created->sightings);
+    client_conditions_init(&created->conditions);
     list_append(&client->watches.requests.unasked, &created->request.link);
     *view = created;
     return FOG_OK;
@@ -118,6 +127,7 @@ void client_watches_write(struct client_watches *all, struct client_pace *pace, 
         watch.character = view->wanted.character;
         watch.group = view->wanted.group;
         watch.without_cells = (view->wanted.flags & FOG_WITHOUT_CELLS) != 0;
+        watch.with_effects = (view->wanted.flags & FOG_WITH_EFFECTS) != 0;
         CLIENT_SEND(out, WATCH, watch, &watch);
     }
 }
@@ -125,8 +135,15 @@ void client_watches_write(struct client_watches *all, struct client_pace *pace, 
 static void stage_nothing(struct fog_view *view)
 {
     client_sightings_stage_nothing(&view->sightings);
+    client_effects_stage_nothing(&view->effects);
+    client_conditions_stage_nothing(&view->conditions);
     client_visible_clear(&view->next_visible);
     view->has_next_visible = true;
+}
+
+static const struct client_visible *cells_to_come(const struct fog_view *view)
+{
+    return view->has_next_visible ? &view->next_visible : &view->visible;
 }
 
 static enum fog_status stage(struct fog_view *view, const Fog__View *message,
@@ -147,10 +164,18 @@ static enum fog_status stage(struct fog_view *view, const Fog__View *message,
     for (size_t i = 0; status == FOG_OK && i < message->n_sightings; i++) {
         status = client_sightings_stage(&view->sightings, message->sightings[i], error);
     }
-    return status;
+    if (status == FOG_OK && message->effects != NULL) {
+        status = client_effects_stage(&view->effects, message->effects, error);
+    }
+    if (status == FOG_OK) {
+        status = client_conditions_stage(&view->conditions, message, error);
+    }
+    return status != FOG_OK || message->more
+               ? status
+               : client_effects_check(&view->effects, cells_to_come(view)->cell_count, error);
 }
 
-/* These three return false if out of memory. */
+/* These four return false if out of memory. */
 static bool commit_visible(struct client_watches *all, struct fog_view *view)
 {
     const struct client_visible next = view->next_visible;
@@ -174,10 +199,28 @@ static bool commit_visible(struct client_watches *all, struct fog_view *view)
     return true;
 }
 
-static bool commit(struct client_watches *all, struct fog_view *view)
+/* The values are laid out by the cells, so the two must change together or not at all. */
+static bool commit_cells(struct client_watches *all, struct fog_view *view, int64_t now_ms)
 {
-    const bool is_told = (!view->has_next_visible || commit_visible(all, view)) &&
-                         client_sightings_commit(&view->sightings, view, all->events);
+    struct client_steps next;
+    if (!client_effects_prepare(&view->effects, &view->visible, cells_to_come(view), now_ms,
+                                &next)) {
+        return false;
+    }
+    if (view->has_next_visible && !commit_visible(all, view)) {
+        client_effects_abandon(&view->effects, &next);
+        return false;
+    }
+    const struct fog_event event = {.type = FOG_EVENT_EFFECTS, .view = view};
+    return !client_effects_commit(&view->effects, &next, &view->info) ||
+           client_events_push(all->events, event, NULL);
+}
+
+static bool commit(struct client_watches *all, struct fog_view *view, int64_t now_ms)
+{
+    const bool is_told = commit_cells(all, view, now_ms) &&
+                         client_sightings_commit(&view->sightings, view, all->events) &&
+                         client_conditions_commit(&view->conditions, view, all->events);
     view->info.sighting_count = view->sightings.told_count;
     return is_told;
 }
@@ -189,7 +232,7 @@ static bool end(struct client_watches *all, struct fog_view *view, const struct 
     view->info.is_current = false;
     stage_nothing(view);
     const struct fog_event event = {.type = FOG_EVENT_VIEW_ENDED, .view = view};
-    return commit(all, view) && client_events_push(all->events, event, cause);
+    return commit(all, view, 0) && client_events_push(all->events, event, cause);
 }
 
 enum fog_status client_watches_receive(struct client_watches *all, const Fog__View *message,
@@ -220,7 +263,7 @@ enum fog_status client_watches_receive(struct client_watches *all, const Fog__Vi
     request->rest_ms = 0;
     view->info.is_current = true;
     view->info.updates++;
-    return commit(all, view) ? FOG_OK : error_no_memory(error);
+    return commit(all, view, now_ms) ? FOG_OK : error_no_memory(error);
 }
 
 void client_watches_disconnect(struct client_watches *all)

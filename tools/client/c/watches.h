@@ -1,8 +1,10 @@
-/* The views that a client keeps current. watches.c feeds them, and view.c answers from them. */
+/* The views that a client keeps current. watches.c feeds them, and view.c and blend.c answer. */
 #ifndef FOG_CLIENT_WATCHES_H
 #define FOG_CLIENT_WATCHES_H
 
 #include "base/text.h"
+#include "client/c/conditions.h"
+#include "client/c/effects.h"
 #include "client/c/requests.h"
 #include "client/c/sightings.h"
 #include "client/c/visible.h"
@@ -18,7 +20,12 @@ struct fog_view {
     struct client_visible next_visible; /* Takes its place once the state is whole. */
     bool has_next_visible;
     struct cell_rect dirty;
+    struct client_effects effects;
+    struct client_conditions conditions;
 };
+
+/* A plain map names no scene, and is taken to be of wherever the view is. */
+bool client_view_lies_on(const struct fog_view *view, const struct fog_map *map);
 
 struct client_watches {
     struct client_events *events;
