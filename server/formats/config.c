@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "formats/config_climate.h"
 #include "formats/config_section.h"
 #include "rules/atlas.h"
 #include "sight/layout.h"
@@ -78,6 +79,9 @@ static enum fog_status read_server(struct config_draft *draft, const struct ini_
                            error);
 }
 
+/* The reader of such a kind limits them, and refuses a name twice in one scene. */
+#define PER_SCENE SIZE_MAX
+
 /* Read in this order, whatever the file's, so a kind may rely on those above it. */
 static const struct section_kind {
     const char *name;
@@ -88,6 +92,10 @@ static const struct section_kind {
     {"cartography", config_read_cartography, 1},
     {"tier", config_read_tier, TIER_COUNT},
     {"scene", config_read_scene, LIMIT_SCENES},
+    {"light", config_read_light, PER_SCENE},
+    {"fog", config_read_fog, PER_SCENE},
+    {"emitter", config_read_emitter, PER_SCENE},
+    {"trigger", config_read_trigger, PER_SCENE},
     {"token_key", config_read_token_key, LIMIT_KEYS},
 };
 
@@ -106,7 +114,8 @@ static enum fog_status check_kind(const struct ini_section *section, struct fog_
     }
     return error_fail(error, FOG_INVALID,
                       "\"%.60s\" is not a kind of section; those are [server], [cartography], "
-                      "[tier N], [scene NAME] and [token_key NAME]",
+                      "[tier N], [scene NAME], [light ID], [fog ID], [emitter ID], [trigger ID] "
+                      "and [token_key NAME]",
                       section->kind);
 }
 
@@ -150,7 +159,7 @@ static enum fog_status read_kind(struct config_draft *draft, const struct sectio
         if (status == FOG_OK) {
             status = kind->read(draft, section, error);
         }
-        if (status == FOG_OK && !ARRAY_PUSH(&earlier, section)) {
+        if (status == FOG_OK && kind->most != PER_SCENE && !ARRAY_PUSH(&earlier, section)) {
             status = error_no_memory(error);
         }
     }
@@ -195,8 +204,12 @@ enum fog_status config_load(struct config *config, const char *path, struct fog_
     struct config_draft draft = {.config = config};
     config_keys_reset(server_keys, &config->server);
     config_reset_cartography(&draft.cartography);
-    const enum fog_status status =
+    enum fog_status status =
         path == NULL ? read_demo(&draft, error) : read_file(&draft, path, error);
+    for (size_t i = 0; i < config->scenes.count && status == FOG_OK; i++) {
+        status = config_finish_climate(&draft, &config->scenes.items[i], error);
+    }
+    table_free(&draft.fixture_headings);
     config->tiers = draft.cartography.tiers;
     ini_file_free(&draft.file);
     if (status != FOG_OK) {
@@ -210,6 +223,7 @@ void config_free(struct config *config)
     certificate_free(&config->certificate);
     for (size_t i = 0; i < config->scenes.count; i++) {
         atlas_release(config->scenes.items[i].rules.atlas);
+        climate_release(config->scenes.items[i].rules.climate);
         layout_release(config->scenes.items[i].rules.layout);
     }
     free(config->scenes.items);

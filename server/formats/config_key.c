@@ -45,6 +45,22 @@ enum fog_status setting_read_bool(const struct setting *setting, struct fog_erro
     return error_fail(error, FOG_INVALID, "\"%.60s\" is not yes or no", setting->text);
 }
 
+enum fog_status setting_read_flag(const struct setting *setting, struct fog_error *error)
+{
+    bool is_on = false;
+    const enum fog_status status =
+        setting_read_bool(&(struct setting){.text = setting->text, .field = &is_on}, error);
+    *(uint8_t *)setting->field = is_on;
+    return status;
+}
+
+enum fog_status setting_keep_text(const struct setting *setting, struct fog_error *error)
+{
+    (void)error;
+    *(struct typed_value *)setting->field = (struct typed_value){setting->text, setting->line};
+    return FOG_OK;
+}
+
 enum fog_status setting_read_name(const struct setting *setting, struct fog_error *error)
 {
     text_copy(setting->field, NAME_SIZE, setting->text);
@@ -72,18 +88,28 @@ enum fog_status setting_read_address(const struct setting *setting, struct fog_e
     return is_off ? FOG_OK : config_split_address(setting->text, &address, error);
 }
 
+bool config_key_is(const char *typed, const char *name)
+{
+    const size_t size = strlen(name);
+    const size_t stem = size - MIN_OF(size, strlen("colour"));
+    return strcasecmp(typed, name) == 0 ||
+           (strcmp(name + stem, "colour") == 0 && strncasecmp(typed, name, stem) == 0 &&
+            strcasecmp(typed + stem, "color") == 0);
+}
+
 static const struct config_key *find_key(const struct config_key *keys, const char *name)
 {
-    while (keys->name != NULL && strcasecmp(keys->name, name) != 0) {
+    while (keys->name != NULL && !config_key_is(name, keys->name)) {
         keys++;
     }
     return keys->name == NULL ? NULL : keys;
 }
 
-static enum fog_status read_key(const struct config_key *key, const char *text,
+static enum fog_status read_key(const struct config_key *key, struct typed_value value,
                                 const char *config_path, void *target, struct fog_error *error)
 {
-    const struct setting setting = {text, (char *)target + key->offset, &key->range, config_path};
+    const struct setting setting = {value.text, (char *)target + key->offset, &key->range,
+                                    config_path, value.line};
     const enum fog_status status = key->read(&setting, error);
     if (status != FOG_OK) {
         error_prefix(error, "%s: ", key->name);
@@ -95,7 +121,8 @@ void config_keys_reset(const struct config_key *keys, void *target)
 {
     for (const struct config_key *key = keys; key->name != NULL; key++) {
         const bool is_valid =
-            key->fallback == NULL || read_key(key, key->fallback, "", target, NULL) == FOG_OK;
+            key->fallback == NULL ||
+            read_key(key, (struct typed_value){key->fallback, 0}, "", target, NULL) == FOG_OK;
         assert(is_valid);
         (void)is_valid;
     }
@@ -145,7 +172,10 @@ static enum fog_status apply_entry(const struct config_key *keys, const struct i
     if (key == NULL) {
         return fail_unknown(keys, section->kind, entry->key, error);
     }
-    const struct ini_entry *first = ini_section_find(section, entry->key);
+    const struct ini_entry *first = section->entries.items;
+    while (!config_key_is(first->key, key->name)) {
+        first++;
+    }
     if (first != entry) {
         return error_fail(error, FOG_INVALID, "%s is already set on line %d; keep one of them",
                           key->name, first->line);
@@ -154,7 +184,8 @@ static enum fog_status apply_entry(const struct config_key *keys, const struct i
         return error_fail(error, FOG_INVALID, "%s has no value; give it one or remove the line",
                           key->name);
     }
-    return read_key(key, entry->value, file->path, target, error);
+    return read_key(key, (struct typed_value){entry->value, entry->line}, file->path, target,
+                    error);
 }
 
 enum fog_status config_keys_apply(const struct config_key *keys, const struct ini_file *file,

@@ -11,6 +11,13 @@ struct setting {
     void *field;
     const struct number_range *range;
     const char *config_path;
+    int line;
+};
+
+/* A value that is read later, once others are known. Zeroed if the key is absent. */
+struct typed_value {
+    const char *text; /* The file's. */
+    int line;
 };
 
 /* Its message need not name the key or the line. */
@@ -29,9 +36,14 @@ setting_reader setting_read_int64;
 setting_reader setting_read_float;
 setting_reader setting_read_double;
 setting_reader setting_read_bool;
+setting_reader setting_read_flag;    /* uint8_t, from what a bool takes */
+setting_reader setting_keep_text;    /* struct typed_value */
 setting_reader setting_read_name;    /* char[NAME_SIZE] */
 setting_reader setting_read_path;    /* char[CONFIG_PATH_SIZE], from the config's folder */
 setting_reader setting_read_address; /* char[CONFIG_ADDRESS_SIZE]: HOST:PORT or "off" */
+
+/* In any letter case, and with "color" for "colour" at its end. */
+bool config_key_is(const char *typed, const char *name);
 
 /* Fills the struct that the table describes with its fallbacks. */
 void config_keys_reset(const struct config_key *keys, void *target);

@@ -105,6 +105,9 @@ static enum fog_status read_walls(struct scene_build *build, const struct layout
     if (floor_list_says(&recipe->door_layers, floor, "none")) {
         map.doors.count = 0;
     }
+    if (!recipe->keeps_lamps) {
+        map.lamps.count = 0;
+    }
     /* Maps number their doors alike. Floor 0's keep their ids when a floor is added above. */
     char prefix[sizeof "floor4294967295."];
     snprintf(prefix, sizeof prefix, "floor%u.", floor);

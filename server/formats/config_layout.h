@@ -10,6 +10,7 @@ struct layout_recipe {
     struct floor_list door_layers;
     int64_t walls_scale;
     bool flips_walls;
+    bool keeps_lamps;
     char doors_path[CONFIG_PATH_SIZE]; /* "": none. */
     struct floor_list terrains;
     float terrain_heights[2]; /* Equal if not given. */

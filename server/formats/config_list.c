@@ -48,5 +48,5 @@ enum fog_status floor_list_find_path(const struct floor_list *list, uint32_t flo
                                      struct fog_error *error)
 {
     return setting_read_path(
-        &(struct setting){floor_list_get(list, floor), path, NULL, config_path}, error);
+        &(struct setting){floor_list_get(list, floor), path, NULL, config_path, 0}, error);
 }

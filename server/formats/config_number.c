@@ -15,6 +15,8 @@
 static const char *const descriptions[] = {
     [MEASURE_COUNT] = "a whole number",
     [MEASURE_XP] = "a whole number",
+    [MEASURE_NUMBER] = "a number, such as 0.25 or 25%",
+    [MEASURE_DEGREES] = "a number of degrees, such as 45 or 45 deg",
     [MEASURE_METRES] = "a number of metres, such as 120 or 27.5 m",
     [MEASURE_SQUARE_METRES] = "a number of square metres, such as 10000 or 10000 m2",
     [MEASURE_METRES_A_SECOND] = "a number of metres a second, such as 60 or 60 m/s",
@@ -29,6 +31,9 @@ static const struct unit {
 } units[] = {
     {MEASURE_COUNT, 1, {""}},
     {MEASURE_XP, 1, {"", "xp"}},
+    {MEASURE_NUMBER, 1, {""}},
+    {MEASURE_NUMBER, 0.01, {"%"}},
+    {MEASURE_DEGREES, 1, {"", "deg", "degree", "degrees", "°"}},
     {MEASURE_METRES, 1, {"", "m", "metre", "metres", "meter", "meters"}},
     {MEASURE_METRES, 1000, {"km"}},
     {MEASURE_SQUARE_METRES, 1, {"", "m2", "m^2", "m²"}},
@@ -135,6 +140,20 @@ enum fog_status number_parse(const char *text, const struct number_range *range,
     return is_whole ? check_whole(text, *number, error) : FOG_OK;
 }
 
+/* "1,2,3" is plainly a list. "2,5" and "2,5, 7" are not. */
+enum fog_status number_check_commas(const char *text, struct fog_error *error)
+{
+    const size_t tight_commas = count_between_digits(text, ",");
+    const bool is_plain = tight_commas > 1 && strpbrk(text, " \t;") == NULL;
+    if (tight_commas > 0 && !is_plain) {
+        return error_fail(error, FOG_INVALID,
+                          "a comma in \"%.100s\" could mark decimals or thousands; write numbers "
+                          "as 2.5 and 10000, with a comma and a space between them",
+                          text);
+    }
+    return FOG_OK;
+}
+
 static enum fog_status check_list(const char *text, size_t least_count, size_t most_count,
                                   size_t *count, struct fog_error *error)
 {
@@ -142,16 +161,10 @@ static enum fog_status check_list(const char *text, size_t least_count, size_t m
     for (const char *at = text; (at = strchr(at, ',')) != NULL; at++) {
         *count += at[1] != '\0';
     }
-    /* "1,2,3" is plainly a list. "2,5" and "2,5, 7" are not, unless the count settles it. */
-    const size_t tight_commas = count_between_digits(text, ",");
     const bool fits = *count >= least_count && *count <= most_count;
     const bool is_settled = fits && least_count == most_count;
-    const bool is_plain = tight_commas > 1 && strpbrk(text, " \t;") == NULL;
-    if (tight_commas > 0 && !is_settled && !is_plain) {
-        return error_fail(error, FOG_INVALID,
-                          "a comma in \"%.100s\" could mark decimals or thousands; write numbers "
-                          "as 2.5 and 10000, with a comma and a space between them",
-                          text);
+    if (!is_settled && number_check_commas(text, error) != FOG_OK) {
+        return FOG_INVALID;
     }
     if (!fits) {
         return error_fail(error, FOG_INVALID,

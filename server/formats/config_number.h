@@ -10,6 +10,8 @@
 enum measure {
     MEASURE_COUNT, /* A whole number. */
     MEASURE_XP,    /* Likewise. */
+    MEASURE_NUMBER,
+    MEASURE_DEGREES,
     MEASURE_METRES,
     MEASURE_SQUARE_METRES,
     MEASURE_METRES_A_SECOND,
@@ -26,6 +28,9 @@ struct number_range {
 
 FOG_MUST_USE enum fog_status number_parse(const char *text, const struct number_range *range,
                                           double *number, struct fog_error *error);
+
+/* Refuses a list in which a comma could mark decimals or thousands. */
+FOG_MUST_USE enum fog_status number_check_commas(const char *text, struct fog_error *error);
 
 /* From `least_count` to `most_count` numbers, with commas between them. */
 FOG_MUST_USE enum fog_status number_parse_list(const char *text, const struct number_range *range,

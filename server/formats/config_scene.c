@@ -1,8 +1,10 @@
 /* [cartography] and [scene NAME]: the numbers that designers set. */
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
 #include "formats/config_atlas.h"
+#include "formats/config_climate.h"
 #include "formats/config_section.h"
 #include "formats/landmark_text.h"
 #include "sight/layout.h"
@@ -28,6 +30,8 @@ struct scene_draft {
     struct scene_plan plan;
     struct layout_recipe layout;
     struct atlas_recipe recipe;
+    struct climate_recipe climate;
+    struct typed_value layers; /* The climate has read them already. */
 };
 
 static enum fog_status read_tier_xp(const struct setting *setting, struct fog_error *error)
@@ -104,15 +108,25 @@ static enum fog_status read_reveal(const struct setting *setting, struct fog_err
     return error_fail(error, FOG_INVALID, "\"%.60s\" is not disc, cell or all", setting->text);
 }
 
-static enum fog_status read_maps(const struct setting *setting, struct fog_error *error)
+static enum fog_status read_either(const struct setting *setting, const char *no, const char *yes,
+                                   struct fog_error *error)
 {
-    const bool is_instance = strcasecmp(setting->text, "instance") == 0;
-    *(bool *)setting->field = is_instance;
-    if (!is_instance && strcasecmp(setting->text, "character") != 0) {
-        return error_fail(error, FOG_INVALID, "\"%.60s\" is not character or instance",
-                          setting->text);
+    const bool is_yes = strcasecmp(setting->text, yes) == 0;
+    *(bool *)setting->field = is_yes;
+    if (!is_yes && strcasecmp(setting->text, no) != 0) {
+        return error_fail(error, FOG_INVALID, "\"%.60s\" is not %s or %s", setting->text, no, yes);
     }
     return FOG_OK;
+}
+
+static enum fog_status read_maps(const struct setting *setting, struct fog_error *error)
+{
+    return read_either(setting, "character", "instance", error);
+}
+
+static enum fog_status read_clock(const struct setting *setting, struct fog_error *error)
+{
+    return read_either(setting, "time", "commands", error);
 }
 
 static enum fog_status read_milestones(const struct setting *setting, struct fog_error *error)
@@ -170,6 +184,8 @@ static const struct config_key scene_keys[] = {
     {"maps", read_maps, FIELD(rules.has_instance_maps), "character", {0}},
     {"instance_expiry", setting_read_int64, FIELD(rules.instance_expiry_ms), "1 h", GAP},
     {"weather_step", setting_read_int64, FIELD(rules.weather_step_ms), "100 ms", WEATHER_STEP},
+    {"weather_clock", read_clock, FIELD(rules.steps_by_command), "time", {0}},
+    {"layers", setting_keep_text, offsetof(struct scene_draft, layers), NULL, {0}},
     {"quiet_after", setting_read_int64, FIELD(rules.quiet_ms), "1 min", GAP},
     {"landmarks", setting_read_path, RECIPE(landmarks_path), NULL, {0}},
     {"explorable", setting_read_floor_list, RECIPE(masks), NULL, {0}},
@@ -183,6 +199,7 @@ static const struct config_key scene_keys[] = {
     {"doors_layer", setting_read_floor_list, LAYOUT(door_layers), NULL, {0}},
     {"walls_scale", setting_read_int64, LAYOUT(walls_scale), "1", SCALE},
     {"walls_flip", setting_read_bool, LAYOUT(flips_walls), "no", {0}},
+    {"map_lights", setting_read_bool, LAYOUT(keeps_lamps), "yes", {0}},
     {"terrain_heights", read_terrain_heights, LAYOUT(terrain_heights), NULL, HEIGHT},
     {"terrain_flip", setting_read_bool, LAYOUT(flips_terrain), "no", {0}},
     {"eye_height", setting_read_float, LAYOUT(eye_height), "1.7 m", EYE},
@@ -238,7 +255,7 @@ static enum fog_status check_companions(const struct ini_section *section, const
     static const char *const needs[][2] = {
         {"walls_layer", "walls"},  {"doors_layer", "walls"},       {"walls_scale", "walls"},
         {"walls_flip", "walls"},   {"terrain_heights", "terrain"}, {"terrain_flip", "terrain"},
-        {"eye_height", "terrain"},
+        {"eye_height", "terrain"}, {"map_lights", "walls"},
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
         if (ini_section_find(section, needs[i][0]) && !ini_section_find(section, needs[i][1])) {
@@ -277,6 +294,19 @@ static enum fog_status complete_scene(struct scene_build *build, const struct sc
     return status;
 }
 
+/* The keys of the air follow the fixed ones, since they depend on the scene's layers. */
+static enum fog_status apply_keys(const struct ini_file *file, const struct ini_section *section,
+                                  struct scene_draft *scene, struct fog_error *error)
+{
+    struct config_key keys[COUNT_OF(scene_keys) + AIR_MOST_SETTINGS];
+    memcpy(keys, scene_keys, sizeof scene_keys);
+    config_keys_reset(scene_keys, scene);
+    const enum fog_status status =
+        config_list_air_keys(&scene->climate, offsetof(struct scene_draft, climate), file, section,
+                             &keys[COUNT_OF(scene_keys) - 1], error);
+    return status == FOG_OK ? config_keys_apply(keys, file, section, scene, error) : status;
+}
+
 enum fog_status config_read_scene(struct config_draft *draft, const struct ini_section *section,
                                   struct fog_error *error)
 {
@@ -286,9 +316,12 @@ enum fog_status config_read_scene(struct config_draft *draft, const struct ini_s
         .recipe.first_xp = FIRSTS_UNREWARDED,
     };
     text_copy(scene.plan.name, sizeof scene.plan.name, section->name);
-    config_keys_reset(scene_keys, &scene);
-    enum fog_status status = config_keys_apply(scene_keys, &draft->file, section, &scene, error);
+    enum fog_status status = apply_keys(&draft->file, section, &scene, error);
+    if (status == FOG_OK) {
+        status = config_build_climate(&scene.plan, &scene.climate, &draft->file, error);
+    }
     if (status != FOG_OK) {
+        climate_release(scene.plan.rules.climate);
         return status;
     }
     struct scene_build build = {draft->config, draft->file.path, &scene.plan, NULL};
@@ -301,6 +334,7 @@ enum fog_status config_read_scene(struct config_draft *draft, const struct ini_s
     }
     if (status != FOG_OK) {
         atlas_release(scene.plan.rules.atlas);
+        climate_release(scene.plan.rules.climate);
         layout_release(scene.plan.rules.layout);
     }
     const struct ini_entry *entry = build.key ? ini_section_find(section, build.key) : NULL;

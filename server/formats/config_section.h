@@ -2,6 +2,7 @@
 #ifndef FOG_FORMATS_CONFIG_SECTION_H
 #define FOG_FORMATS_CONFIG_SECTION_H
 
+#include "base/table.h"
 #include "formats/config.h"
 #include "formats/config_key.h"
 
@@ -17,6 +18,7 @@ struct config_draft {
     struct config *config;
     struct ini_file file;
     struct cartography cartography;
+    struct table fixture_headings; /* The sections read so far, by scene, kind and id. */
 };
 
 /* Its message names the file and the line. */
@@ -26,6 +28,10 @@ typedef enum fog_status section_reader(struct config_draft *draft,
 section_reader config_read_cartography;
 section_reader config_read_tier;
 section_reader config_read_scene;
+section_reader config_read_light;
+section_reader config_read_fog;
+section_reader config_read_emitter;
+section_reader config_read_trigger;
 section_reader config_read_token_key;
 
 void config_reset_cartography(struct cartography *cartography);

@@ -41,8 +41,9 @@ static enum fog_status add_start(const struct setting *setting, char *text, stru
     if (starts->count == LIMIT_STARTS) {
         return error_fail(error, FOG_OVER_LIMIT, "the limit is %d points", LIMIT_STARTS);
     }
-    starts->items[starts->count++] = (struct start){
-        (float)numbers[0], count == 3 ? (float)numbers[1] : 0, (float)numbers[count - 1]};
+    starts->items[starts->count++] =
+        (struct start){(float)numbers[0], count == 3 ? (float)numbers[1] : 0,
+                       (float)numbers[count - 1], count == 3};
     return FOG_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The points of reachable_from. */
+/* The points of reachable_from, and of a fixture's `at`. */
 #ifndef FOG_FORMATS_CONFIG_START_H
 #define FOG_FORMATS_CONFIG_START_H
 
@@ -14,6 +14,7 @@ struct starts {
         float x;
         float y; /* 0 if not given. */
         float z;
+        bool has_y;
     } items[LIMIT_STARTS];
 };
 

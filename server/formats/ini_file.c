@@ -1,5 +1,6 @@
 #include "formats/ini_file.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,8 +63,15 @@ static bool is_quote(char character)
     return character == '"' || character == '\'';
 }
 
+/* Whether `at` starts a word such as #ffa040, first in the value or after a comma. */
+static bool starts_colour(const char *value, const char *at)
+{
+    const char *word = at + strspn(at, SPACES);
+    return word[0] == '#' && isalnum((unsigned char)word[1]) && (at == value || at[-1] == ',');
+}
+
 /* Outside quotes, a comment begins at a # or ; that starts a word. NULL if a quote is left open. */
-static char *bare_value(char *text)
+static char *bare_value(char *text, bool takes_colours)
 {
     if (is_quote(text[0])) {
         char *end = find_closer(text + 1, text[0]);
@@ -74,7 +82,7 @@ static char *bare_value(char *text)
         return text + 1;
     }
     char *end = text;
-    while (!is_blank_or_comment(end)) {
+    while (!is_blank_or_comment(end) || (takes_colours && starts_colour(text, end))) {
         end += strspn(end, SPACES);
         end += strcspn(end, SPACES);
     }
@@ -124,7 +132,7 @@ static enum fog_status add_entry(struct reading *reading, const char *key, const
     }
     char copy[INI_FILE_MAX_LINE_BYTES + 1];
     text_copy(copy, sizeof copy, text);
-    const char *value = bare_value(copy);
+    const char *value = bare_value(copy, strcasestr(key, "colour") || strcasestr(key, "color"));
     if (value == NULL) {
         return error_fail(reading->error, FOG_INVALID,
                           "the value of %.60s starts with a quote and does not end with one", key);

@@ -94,7 +94,7 @@ START_TEST(a_mistake_is_named_with_its_line_and_the_way_out)
          "world.ini:4: cell_sise is not a scene key; did you mean cell_size?"},
         {SCENE "minz = 4", "did you mean min_z?"},
         {SCENE "radius = 4", "did you mean sight_radius?"},
-        {SCENE "colour = red", ":4: colour is not a scene key; those are min_x, min_z, width"},
+        {SCENE "music = red", ":4: music is not a scene key; those are min_x, min_z, width"},
         {SCENE "[sever]", ":4: sever is not a kind of section; did you mean server?"},
         {SCENE "[Old Town]", ":4: \"Old\" is not a kind of section; those are"},
         {SCENE "[scene]", ":4: this heading must be [scene NAME]"},
