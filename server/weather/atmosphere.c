@@ -1,0 +1,64 @@
+#include "weather/atmosphere.h"
+
+#include <stdlib.h>
+
+#include "weather/atmosphere_state.h"
+
+struct atmosphere *atmosphere_create(const struct geometry *geometry)
+{
+    struct atmosphere *atmosphere = calloc(1, sizeof *atmosphere);
+    if (atmosphere != NULL) {
+        atmosphere->geometry = geometry;
+        lanterns_init(&atmosphere->lanterns, geometry);
+    }
+    return atmosphere;
+}
+
+void atmosphere_destroy(struct atmosphere *atmosphere)
+{
+    if (atmosphere == NULL) {
+        return;
+    }
+    lanterns_free(&atmosphere->lanterns);
+    banks_free(&atmosphere->banks);
+    sunlight_free(&atmosphere->sunlight);
+    murk_free(&atmosphere->murk);
+    cell_set_free(&atmosphere->sunlit);
+    free(atmosphere->lamplight.items);
+    free(atmosphere);
+}
+
+enum fog_status atmosphere_put_light(struct atmosphere *atmosphere, uint64_t key,
+                                     struct point place, const struct light *light,
+                                     struct cell_rect *changed)
+{
+    const enum fog_status status = lanterns_put(&atmosphere->lanterns, key, place, light, changed);
+    if (status == FOG_OK) {
+        banks_remove(&atmosphere->banks, key, changed);
+    }
+    return status;
+}
+
+enum fog_status atmosphere_put_volume(struct atmosphere *atmosphere, uint64_t key,
+                                      struct point place, const struct fog_volume *volume,
+                                      struct cell_rect *changed)
+{
+    const enum fog_status status =
+        banks_put(&atmosphere->banks, atmosphere->geometry, key, place, volume, changed);
+    if (status == FOG_OK) {
+        lanterns_remove(&atmosphere->lanterns, key, changed);
+    }
+    return status;
+}
+
+void atmosphere_remove(struct atmosphere *atmosphere, uint64_t key, struct cell_rect *changed)
+{
+    lanterns_remove(&atmosphere->lanterns, key, changed);
+    banks_remove(&atmosphere->banks, key, changed);
+}
+
+void atmosphere_follow_walls(struct atmosphere *atmosphere, struct cell_rect walls,
+                             struct cell_rect *changed)
+{
+    lanterns_follow_walls(&atmosphere->lanterns, walls, changed);
+}
