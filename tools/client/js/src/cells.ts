@@ -2,6 +2,7 @@
 import { FogError } from "./errors.js";
 import type { Visible } from "./generated/fog_pb.js";
 import type { Rect } from "./plane.js";
+import { FLOORS } from "./values.js";
 
 const MOST_RUNS = 1 << 22;
 const SIDE_CELLS = 65_536;
@@ -15,6 +16,8 @@ export class Cells {
 
   readonly count: number = 0;
   readonly bounds?: Rect;
+  /** For each run, how many cells come before it. A cell's rank is its place among those visible. */
+  readonly #ranks: Uint32Array;
 
   constructor(
     readonly instance: bigint,
@@ -23,7 +26,9 @@ export class Cells {
     readonly runs: Uint32Array,
   ) {
     let [x, endX] = [cellsX, 0];
+    this.#ranks = new Uint32Array(runs.length / 2);
     for (let at = 0; at < runs.length; at += 2) {
+      this.#ranks[at / 2] = this.count;
       this.count += runs[at + 1]!;
       x = Math.min(x, runs[at]! % cellsX);
       endX = Math.max(endX, (runs[at]! % cellsX) + runs[at + 1]!);
@@ -43,9 +48,16 @@ export class Cells {
   }
 
   has(x: number, z: number): boolean {
+    return this.rankOf(x, z) >= 0;
+  }
+
+  /** -1 for a cell that is not visible. */
+  rankOf(x: number, z: number): number {
     const index = x + z * this.cellsX;
     const isCell = Number.isInteger(x) && Number.isInteger(z) && x >= 0 && x < this.cellsX;
-    return isCell && (this.runs[this.#seek(index)] ?? Infinity) <= index;
+    const at = this.#seek(index);
+    const offset = index - (this.runs[at] ?? Infinity);
+    return isCell && offset >= 0 ? this.#ranks[at / 2]! + offset : -1;
   }
 
   indices(): Uint32Array {
@@ -58,16 +70,36 @@ export class Cells {
     return indices;
   }
 
-  /** Sets the byte of each visible cell in a rectangle that is on the grid. */
-  paint({ x, z, width, depth }: Rect, into: Uint8Array, stride: number, value: number): void {
+  /** Visits the visible stretches of a rectangle that is on the grid, by their place in its bytes. */
+  forEachIn(
+    { x, z, width, depth }: Rect,
+    stride: number,
+    visit: (start: number, end: number, rank: number) => void,
+  ): void {
     const { runs } = this;
     for (let row = 0; row < depth; row++) {
       const first = x + (z + row) * this.cellsX;
       for (let at = this.#seek(first); at < runs.length && runs[at]! < first + width; at += 2) {
         const start = Math.max(runs[at]! - first, 0);
         const end = Math.min(runs[at]! + runs[at + 1]! - first, width);
-        into.fill(value, row * stride + start, row * stride + end);
+        const rank = this.#ranks[at / 2]! + first + start - runs[at]!;
+        visit(row * stride + start, row * stride + end, rank);
       }
+    }
+  }
+
+  /** Visits the stretches that are also in another set on the same floor. */
+  forEachShared(other: Cells, visit: (rank: number, otherRank: number, count: number) => void) {
+    for (let a = 0, b = 0; a < this.runs.length && b < other.runs.length;) {
+      const [firstA, firstB] = [this.runs[a]!, other.runs[b]!];
+      const [endA, endB] = [firstA + this.runs[a + 1]!, firstB + other.runs[b + 1]!];
+      const [first, end] = [Math.max(firstA, firstB), Math.min(endA, endB)];
+      if (first < end) {
+        const rank = this.#ranks[a / 2]! + first - firstA;
+        visit(rank, other.#ranks[b / 2]! + first - firstB, end - first);
+      }
+      a += endA === end ? 2 : 0;
+      b += endB === end ? 2 : 0;
     }
   }
 
@@ -88,7 +120,7 @@ export class Cells {
 
 type Floor = Pick<Visible, "instance" | "floor" | "cellsX">;
 
-function isSameFloor(a: Floor, b: Floor): boolean {
+export function isSameFloor(a: Floor, b: Floor): boolean {
   return a.instance === b.instance && a.floor === b.floor && a.cellsX === b.cellsX;
 }
 
@@ -102,6 +134,9 @@ export class CellsDraft {
     this.#floor ??= { instance, floor, cellsX };
     if (!isSameFloor(this.#floor, { instance, floor, cellsX })) {
       throw malformed("its parts are of different floors");
+    }
+    if (floor >= FLOORS) {
+      throw malformed(`floor ${floor} is past the highest that a scene can have`);
     }
     if (cellsX > SIDE_CELLS || runs.length % 2 !== 0) {
       throw malformed(`${runs.length} numbers are not runs on a grid ${cellsX} cells wide`);

@@ -12,6 +12,8 @@ import {
   type Id,
 } from "./values.js";
 import { Emitter } from "./waiting.js";
+import * as weather from "./weather.js";
+import { checkSceneInstance, type SceneInstance } from "./weather.js";
 
 export interface CommandOptions {
   /** The person whom the audit names, in place of the client's `by`. */
@@ -40,6 +42,12 @@ export interface RestoreOptions extends CommandOptions {
   continues?: boolean;
 }
 
+export interface WeatherOptions extends CommandOptions {
+  /** All of them by default. */
+  floors?: readonly number[];
+}
+
+const REMOVAL = { remove: true };
 const HIGHEST_TIER = 4;
 const HIGHEST_MULTIPLIER = 1000;
 
@@ -123,7 +131,7 @@ export abstract class Commands<Events> extends Emitter<Events> {
     this.command({ case: "setMultiplier", value: { character, multiplier } }, by);
   }
 
-  /** Everyone leaves, and its doors, walls and wards are forgotten, as are maps that last as long as it. */
+  /** Everyone leaves, and its doors, walls, wards and weather are forgotten, as are maps that last as long as it. */
   closeInstance(scene: string, instance: Id, { by }: CommandOptions = {}): void {
     const value = {
       scene: values.checkName("scene", scene),
@@ -172,6 +180,66 @@ export abstract class Commands<Events> extends Emitter<Events> {
   setWard(name: Fixture, ward: Ward | null, { by }: CommandOptions = {}): void {
     const value = { ...checkFixture(name), ...(ward === null ? {} : checkWard(ward)) };
     this.command({ case: "setWard", value }, by);
+  }
+
+  /** Changes numbers of the air, all or none, and leaves the rest as they are. */
+  setWeather(
+    where: SceneInstance,
+    settings: weather.WeatherSettings,
+    { floors, by }: WeatherOptions = {},
+  ): void {
+    const value = {
+      ...checkSceneInstance(where),
+      floors: weather.checkFloors(floors),
+      settings: weather.checkSettings(settings),
+    };
+    this.command({ case: "setWeather", value }, by);
+  }
+
+  /** Places a light, in place of any of that id, the config's included. `null` removes it. */
+  setLight(name: Fixture, light: weather.Light | null, { by }: CommandOptions = {}): void {
+    const terms = light === null ? REMOVAL : weather.checkLight(light);
+    this.command({ case: "setLight", value: { ...checkFixture(name), ...terms } }, by);
+  }
+
+  /** Places a patch of fog, as `setLight` does a light. */
+  setFogVolume(name: Fixture, volume: weather.FogVolume | null, { by }: CommandOptions = {}): void {
+    const terms = volume === null ? REMOVAL : weather.checkFogVolume(volume);
+    this.command({ case: "setFogVolume", value: { ...checkFixture(name), ...terms } }, by);
+  }
+
+  /** Places something that adds to layers or takes from them, as `setLight` does a light. */
+  setEmitter(
+    name: Fixture,
+    emitter: weather.EffectEmitter | null,
+    { by }: CommandOptions = {},
+  ): void {
+    const terms = emitter === null ? REMOVAL : weather.checkEmitter(emitter);
+    this.command({ case: "setEmitter", value: { ...checkFixture(name), ...terms } }, by);
+  }
+
+  /** Places a trigger, as `setLight` does a light. A watch on the instance hears it fire. */
+  setTrigger(name: Fixture, trigger: weather.Trigger | null, { by }: CommandOptions = {}): void {
+    const terms = trigger === null ? REMOVAL : weather.checkTrigger(trigger);
+    this.command({ case: "setTrigger", value: { ...checkFixture(name), ...terms } }, by);
+  }
+
+  /** Starts, with fresh fuel, or stops the emitter of that id, and those under it and a slash. */
+  switchEmitters(name: Fixture, on: boolean, { by }: CommandOptions = {}): void {
+    const { id, ...where } = checkFixture(name);
+    const value = { ...where, name: id, on: values.checkChoice("on", on) };
+    this.command({ case: "switchEmitters", value }, by);
+  }
+
+  /** Sets a layer in one room, or on a whole floor. */
+  fill(where: SceneInstance, fill: weather.Fill, { by }: CommandOptions = {}): void {
+    const value = { ...checkSceneInstance(where), ...weather.checkFill(fill) };
+    this.command({ case: "fill", value }, by);
+  }
+
+  /** Takes one step of the weather. In a scene with `weather_clock = commands`, nothing else does. */
+  stepWeather(where: SceneInstance, { by }: CommandOptions = {}): void {
+    this.command({ case: "stepWeather", value: checkSceneInstance(where) }, by);
   }
 
   protected abstract command(action: Action, by?: string): void;

@@ -4,7 +4,7 @@ import { checkRect, type Ground } from "./ground.js";
 import * as values from "./values.js";
 import { checkCount, checkFlag, checkFloat, type Id } from "./values.js";
 
-/** Names a door, a wall or a ward. */
+/** Names a door, wall, ward, light, fog volume, emitter or trigger. Each kind has its own ids. */
 export interface Fixture {
   scene: string;
   instance?: Id;
@@ -34,7 +34,7 @@ export interface Ward {
   lifeMs?: number;
 }
 
-const ID_BYTES = 64;
+export const ID_BYTES = 64;
 
 export function checkFixture({ scene, instance, id }: Fixture, idBytes = ID_BYTES) {
   return {
@@ -45,10 +45,7 @@ export function checkFixture({ scene, instance, id }: Fixture, idBytes = ID_BYTE
 }
 
 export function checkDoor(door: Fixture, open: boolean) {
-  if (open === undefined) {
-    throw new FogError("invalid", "open is undefined; it must be true or false");
-  }
-  return { ...checkFixture(door, values.NAME_BYTES), open: checkFlag("open", open) };
+  return { ...checkFixture(door, values.NAME_BYTES), open: values.checkChoice("open", open) };
 }
 
 function checkLine({ fromX, fromZ, toX, toZ }: NonNullable<Wall["line"]>) {

@@ -30,6 +30,12 @@ export function checkOwner(owner: Owner): { character: bigint; group: bigint } {
     : { character: values.checkCharacter(character), group: 0n };
 }
 
+export function checkDisc(disc: NonNullable<Ground["disc"]>) {
+  const centre = { x: checkFloat("x", disc.x), z: checkFloat("z", disc.z) };
+  const radius = checkMeasure("radius", disc.radius);
+  return { case: "disc", value: { ...centre, radius } } as const;
+}
+
 export function checkRect(rect: NonNullable<Ground["rect"]>) {
   const corner = { x: checkFloat("x", rect.x), z: checkFloat("z", rect.z) };
   const [width, depth] = [checkMeasure("width", rect.width), checkMeasure("depth", rect.depth)];
@@ -43,9 +49,7 @@ function checkShape(shapes: Pick<Ground, "disc" | "rect" | "region">) {
     return undefined;
   }
   if (others.length === 0 && disc) {
-    const centre = { x: checkFloat("x", disc.x), z: checkFloat("z", disc.z) };
-    const radius = checkMeasure("radius", disc.radius);
-    return { case: "disc", value: { ...centre, radius } } as const;
+    return checkDisc(disc);
   }
   if (others.length === 0 && rect) {
     return checkRect(rect);

@@ -6,6 +6,7 @@ export type {
   LeaveGroupOptions,
   ResetOptions,
   RestoreOptions,
+  WeatherOptions,
 } from "./commands.js";
 export { FogError } from "./errors.js";
 export type { ErrorCode } from "./errors.js";
@@ -24,5 +25,15 @@ export type { WaitOptions } from "./waiting.js";
 export type { Fixture, Wall, Ward } from "./fixtures.js";
 export type { Observer, Sighting } from "./sightings.js";
 export { CellState } from "./view.js";
-export type { FogView, Shades, StatesOptions, ViewInfo } from "./view.js";
+export type { EffectOptions, FogView, Shades, StatesOptions, StepInfo, ViewInfo } from "./view.js";
 export type { ViewName, Watch, WatchEvents } from "./watches.js";
+export type { Exposure, Firing, TriggerState } from "./changes.js";
+export type {
+  EffectEmitter,
+  Fill,
+  FogVolume,
+  Light,
+  SceneInstance,
+  Trigger,
+  WeatherSettings,
+} from "./weather.js";

@@ -2,7 +2,7 @@ import { FogError } from "./errors.js";
 import type { Snapshot } from "./generated/fog_pb.js";
 import { TrustedKeys, type EndorsedKey, type PublicKey } from "./keys.js";
 import { Layers, type Layer } from "./layers.js";
-import { UNEXPLORED, unite, type Rect } from "./plane.js";
+import { UNEXPLORED, unite, type Rect, type Texture } from "./plane.js";
 import { openSnapshot } from "./snapshot.js";
 import {
   checkCharacter,
@@ -208,6 +208,16 @@ export class FogMap {
 
   /** The fog of a rectangle, or of the whole map, row by row from the least z. */
   copyCells(rect?: Rect, into?: Uint8Array, stride?: number): Uint8Array {
+    const texture = this.layOut(rect, into, stride);
+    this.#layers.shown.copy(texture.rect, texture.into, texture.stride);
+    return texture.into;
+  }
+
+  /**
+   * Checks where a byte for each cell is to go, and fills in the defaults.
+   * @internal
+   */
+  layOut(rect?: Rect, into?: Uint8Array, stride?: number): Texture {
     const { cellsX = 0, cellsZ = 0 } = this.info ?? {};
     const { x, z, width, depth } = rect ?? { x: 0, z: 0, width: cellsX, depth: cellsZ };
     const isWhole = [x, z, width, depth].every((n) => Number.isInteger(n) && n >= 0);
@@ -223,8 +233,7 @@ export class FogMap {
     if (into.length < size) {
       throw new FogError("invalid", `the cells need ${size} bytes, and were given ${into.length}`);
     }
-    this.#layers.shown.copy({ x, z, width, depth }, into, stride);
-    return into;
+    return { rect: { x, z, width, depth }, into, stride };
   }
 
   #checkIdentity(snapshot: Snapshot): void {

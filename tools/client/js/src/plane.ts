@@ -23,6 +23,13 @@ export function countTiles(cells: number): number {
   return Math.ceil(cells / SIDE);
 }
 
+/** Room for a byte for each cell of a rectangle, row by row. */
+export interface Texture {
+  rect: Rect;
+  into: Uint8Array;
+  stride: number;
+}
+
 export function unite(a: Rect | undefined, b: Rect): Rect {
   a ??= b;
   const x = Math.min(a.x, b.x);

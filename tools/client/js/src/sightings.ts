@@ -13,7 +13,8 @@ export interface Sighting {
   character: bigint;
 }
 
-const MOST_SIGHTINGS = 1 << 22;
+const MOST_SIGHTINGS = 1 << 24;
+const MOST_OBSERVERS = 1 << 19;
 
 /** A character's id, or minus a group's. */
 export function toKey({ character, group }: { character: bigint; group: bigint }): bigint {
@@ -60,6 +61,7 @@ function isRising(ids: readonly bigint[]): boolean {
 export class SightingsDraft {
   readonly entered = new Pairs();
   readonly left = new Pairs();
+  readonly #newcomers = new Set<bigint>();
 
   /** In a first state, everyone has left who is not named again. */
   constructor(
@@ -80,6 +82,9 @@ export class SightingsDraft {
       throw malformed("a list of characters is not positive and rising");
     }
     const key = toKey(sighting);
+    if (!this.held.byObserver.has(key)) {
+      this.#newcomers.add(key);
+    }
     for (const id of left) {
       this.entered.delete(key, id);
       if (this.held.has(key, id)) {
@@ -89,10 +94,11 @@ export class SightingsDraft {
     for (const id of entered) {
       this.left.delete(key, id);
       if (!this.held.has(key, id)) {
+        // Beforehand, since V8 throws on a Set that outgrows this same limit.
+        this.#checkSize(this.entered.count + 1);
         this.entered.add(key, id);
       }
     }
-    this.#checkSize(this.entered.count);
   }
 
   /** Changes `held`, or throws and leaves it. */
@@ -103,10 +109,13 @@ export class SightingsDraft {
   }
 
   #checkSize(count: number): void {
-    if (count > MOST_SIGHTINGS) {
+    if (
+      count > MOST_SIGHTINGS ||
+      this.held.byObserver.size + this.#newcomers.size > MOST_OBSERVERS
+    ) {
       throw new FogError(
         "over_limit",
-        `the view is past the limit of ${MOST_SIGHTINGS} sightings; watch groups in place of the instance`,
+        `the view is past the limit of ${MOST_SIGHTINGS} sightings or ${MOST_OBSERVERS} observers; watch groups in place of the instance`,
       );
     }
   }

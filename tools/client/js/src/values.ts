@@ -7,6 +7,8 @@ export type Id = bigint | string | number;
 export type Bytes = Uint8Array | ArrayBuffer;
 
 export const NAME_BYTES = 128;
+export const LAYER_BYTES = 32;
+export const FLOORS = 32;
 const utf8 = new TextEncoder();
 
 export function byteLength(text: string): number {
@@ -30,8 +32,8 @@ function checkId(what: string, id: Id, least: bigint, most: bigint): bigint {
   return value;
 }
 
-export function checkCharacter(id: Id): bigint {
-  return checkId("character", id, 1n, 0x7fff_ffff_ffff_ffffn);
+export function checkCharacter(id: Id, what = "character"): bigint {
+  return checkId(what, id, 1n, 0x7fff_ffff_ffff_ffffn);
 }
 
 export function checkGroup(id: Id): bigint {
@@ -64,6 +66,11 @@ export function checkCount(what: string, value: number, least = 0, most = 0xffff
 }
 
 export function checkFlag(what: string, value = false): boolean {
+  return checkChoice(what, value);
+}
+
+/** A flag with no default. */
+export function checkChoice(what: string, value: boolean): boolean {
   if (typeof value !== "boolean") {
     throw invalid(what, value, "true or false");
   }

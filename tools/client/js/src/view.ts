@@ -1,9 +1,12 @@
+import { Blend, type Step } from "./blend.js";
 import { Cells } from "./cells.js";
+import type { TriggerState } from "./changes.js";
 import { checkOwner, type Owner } from "./ground.js";
 import type { FogMap } from "./map.js";
 import { UNEXPLORED, unite, type Rect } from "./plane.js";
+import { paintLayer, sampleLayer } from "./sampling.js";
 import { Pairs, toKey, toObserver, type Observer } from "./sightings.js";
-import { checkCharacter, checkCount, type Id } from "./values.js";
+import { checkCharacter, checkCount, checkFloat, checkMeasure, type Id } from "./values.js";
 
 /** An explored cell has had some of its fog lifted, but is not visible now. */
 export const CellState = Object.freeze({ UNEXPLORED: 0, EXPLORED: 1, VISIBLE: 2 } as const);
@@ -19,6 +22,20 @@ export interface StatesOptions {
   shades?: Shades;
   into?: Uint8Array;
   stride?: number;
+}
+
+export interface EffectOptions extends Omit<StatesOptions, "shades"> {
+  /** As `blendAt` gives it. That of now by default. */
+  blend?: number;
+}
+
+/** The later of the two steps that a view blends between. */
+export interface StepInfo {
+  /** How many steps the weather has taken. */
+  step: bigint;
+  stepMs: number;
+  /** When it arrived, by `performance.now()`. The blend reaches it `stepMs` later. */
+  arrivedMs: number;
 }
 
 const NOWHERE: Rect = { x: 0, z: 0, width: 0, depth: 0 };
@@ -38,9 +55,14 @@ export interface ViewInfo {
 export class FogView {
   /** @internal */
   readonly sightings = new Pairs();
+  /** @internal */
+  readonly exposures = new Map<bigint, readonly string[]>();
+  /** @internal */
+  readonly firings = new Map<string, TriggerState>();
   /** False before the first state, and from a break in the watch until the next: it may be stale. */
   isCurrent = false;
   #cells = Cells.NONE;
+  #blend = Blend.NONE;
   #dirty?: Rect;
 
   /** @internal */
@@ -100,18 +122,70 @@ export class FogView {
     const shade = (state: CellState) => checkCount("a shade", shades[state], 0, 255);
     const [unexplored, explored] = [shade(CellState.UNEXPLORED), shade(CellState.EXPLORED)];
     const visible = shade(CellState.VISIBLE);
+    ({ rect, into, stride } = map.layOut(rect, into, stride));
     const states = map.copyCells(rect, into, stride);
-    rect ??= { x: 0, z: 0, width: map.info?.cellsX ?? 0, depth: map.info?.cellsZ ?? 0 };
-    stride ??= rect.width;
     for (let row = 0; row < rect.depth; row++) {
       for (let at = row * stride, end = at + rect.width; at < end; at++) {
         states[at] = states[at] === UNEXPLORED ? unexplored : explored;
       }
     }
     if (this.#isOn(map)) {
-      this.#cells.paint(rect, states, stride, visible);
+      this.#cells.forEachIn(rect, stride, (start, end) => states.fill(visible, start, end));
     }
     return states;
+  }
+
+  /** The layers that are above 0 in some visible cell at either step, by name. */
+  get layers(): string[] {
+    return [...this.#blend.layers.keys()].sort();
+  }
+
+  /** Undefined unless the watch is `withEffects`, and has been told of any. */
+  get stepInfo(): StepInfo | undefined {
+    const { step, stepMs, arrivedMs } = this.#blend;
+    return stepMs > 0 ? { step, stepMs, arrivedMs } : undefined;
+  }
+
+  /** The blend to draw at a time by `performance.now()`: from 0, the earlier step, to 1, the later. */
+  blendAt(nowMs = performance.now()): number {
+    checkFloat("nowMs", nowMs);
+    return this.#blend.at(nowMs);
+  }
+
+  /**
+   * A layer's value from 0 to 1, blended between the last two steps and between the centres of the
+   * visible cells around a position. It is 0 where the position is not visible.
+   */
+  effectAt(map: FogMap, layer: string, x: number, z: number, blend = this.blendAt()): number {
+    checkMeasure("blend", blend, 1);
+    if (!this.isVisible(map, x, z)) {
+      return 0;
+    }
+    const { minX, minZ, cellSize } = map.info!;
+    return sampleLayer(this.#blend, layer, (x - minX) / cellSize, (z - minZ) / cellSize, blend);
+  }
+
+  /** A layer's blended bytes, laid out as by the map's `copyCells`. 255 is 1; hidden cells are 0. */
+  copyEffect(map: FogMap, layer: string, options: EffectOptions = {}): Uint8Array {
+    const { rect, into, stride, blend = this.blendAt() } = options;
+    checkMeasure("blend", blend, 1);
+    const texture = map.layOut(rect, into, stride);
+    paintLayer(this.#isOn(map) ? this.#blend : Blend.NONE, layer, texture, blend);
+    return texture.into;
+  }
+
+  /** The effects that a character is in. A watch on it or on its instance knows. */
+  effectsOn(character: Id): string[] {
+    return [...(this.exposures.get(checkCharacter(character)) ?? [])];
+  }
+
+  isInEffect(character: Id, layer: string): boolean {
+    return this.effectsOn(character).includes(layer);
+  }
+
+  /** By id, those that have fired. A watch on the instance knows. */
+  get triggers(): ReadonlyMap<string, Readonly<TriggerState>> {
+    return this.firings;
   }
 
   /** Those who see anyone. */
@@ -127,6 +201,21 @@ export class FogView {
   /** A character is never in its own view, but members are in their group's. */
   sees(observer: Owner, character: Id): boolean {
     return this.sightings.has(toKey(checkOwner(observer)), checkCharacter(character));
+  }
+
+  /** @internal */
+  get cells(): Cells {
+    return this.#cells;
+  }
+
+  /**
+   * Takes the values of the present cells. Says whether that is news.
+   * @internal
+   */
+  replaceEffects(step: Step | undefined, nowMs: number): boolean {
+    const before = this.#blend;
+    this.#blend = before.next(this.#cells, step, nowMs);
+    return this.#blend.differsFrom(before);
   }
 
   /**

@@ -1,4 +1,6 @@
+import { StepDraft } from "./blend.js";
 import { Cells, CellsDraft, malformed } from "./cells.js";
+import { ExposuresDraft, FiringsDraft, type Exposure, type Firing } from "./changes.js";
 import { FogError, fromWire } from "./errors.js";
 import type { Outgoing } from "./frames.js";
 import type { View } from "./generated/fog_pb.js";
@@ -20,14 +22,25 @@ export interface ViewName {
   floor?: number;
   /** Sightings only. */
   withoutCells?: boolean;
+  /** The layers' values in the visible cells too. */
+  withEffects?: boolean;
 }
 
 /** One state's events come in this order. By then the view may hold a later state. */
 export interface WatchEvents {
   /** The visible cells have changed. */
   visible: FogView;
+  /** The layers' values have, or the cells that they are known for. */
+  effects: FogView;
   left: Sighting;
   entered: Sighting;
+  effectLeft: Exposure;
+  effectEntered: Exposure;
+  triggerFired: Firing;
+  /** It was found holding, as by a new watch, with no firing that is news. */
+  triggerHolds: Firing;
+  /** After either of those, it has stopped holding. */
+  triggerReleased: Firing;
   /** The view's `isCurrent` has changed to this. */
   current: boolean;
   /** The daemon or the client has ended the watch. The view is empty: everyone in it has `left`. */
@@ -46,6 +59,9 @@ interface Draft {
   isFirst: boolean;
   cells: CellsDraft;
   sightings: SightingsDraft;
+  step: StepDraft;
+  exposures: ExposuresDraft;
+  firings: FiringsDraft;
 }
 
 function checkViewName(name: ViewName) {
@@ -57,6 +73,7 @@ function checkViewName(name: ViewName) {
     instance: checkInstance(name.instance),
     floor: checkCount("floor", name.floor ?? 0),
     withoutCells: checkFlag("withoutCells", name.withoutCells),
+    withEffects: checkFlag("withEffects", name.withEffects),
   };
 }
 
@@ -66,6 +83,7 @@ class Watcher extends Request<WatchEvents> implements Watch {
   #current = new Deferred<void>();
   /** What has come since the last whole state. */
   #draft?: Draft;
+  #isNew = true;
   #isClosed = false;
 
   constructor(name: ViewName, all: Watches) {
@@ -105,7 +123,7 @@ class Watcher extends Request<WatchEvents> implements Watch {
     this.emit("ended", error);
   }
 
-  take({ isFirst, more, visible, sightings }: View): void {
+  take({ isFirst, more, visible, sightings, effects, exposures, firings }: View): void {
     if (isFirst) {
       this.#draft = this.#begin(true);
     } else if (this.#draft === undefined && !this.view.isCurrent) {
@@ -116,6 +134,11 @@ class Watcher extends Request<WatchEvents> implements Watch {
       draft.cells.add(visible);
     }
     sightings.forEach((sighting) => draft.sightings.add(sighting));
+    if (effects !== undefined) {
+      draft.step.add(effects);
+    }
+    exposures.forEach((exposure) => draft.exposures.add(exposure));
+    firings.forEach((firing) => draft.firings.add(firing));
     if (!more) {
       this.#draft = undefined;
       this.#show(draft);
@@ -130,18 +153,39 @@ class Watcher extends Request<WatchEvents> implements Watch {
   }
 
   #begin(isFirst: boolean): Draft {
-    const sightings = new SightingsDraft(this.view.sightings, isFirst);
-    return { isFirst, cells: new CellsDraft(), sightings };
+    return {
+      isFirst,
+      cells: new CellsDraft(),
+      sightings: new SightingsDraft(this.view.sightings, isFirst),
+      step: new StepDraft(),
+      exposures: new ExposuresDraft(this.view.exposures, isFirst),
+      firings: new FiringsDraft(this.view.firings, isFirst),
+    };
   }
 
-  #show({ isFirst, cells, sightings }: Draft): void {
+  /** Whatever can throw comes before the view changes. */
+  #show(draft: Draft): void {
+    const { isFirst, sightings, exposures, firings } = draft;
+    const cells = draft.cells.finish() ?? (isFirst ? Cells.NONE : this.view.cells);
+    const step = draft.step.finish(cells);
+    exposures.check();
+    firings.check();
     sightings.finish();
-    const shown = cells.finish() ?? (isFirst ? Cells.NONE : undefined);
-    if (shown !== undefined && this.view.replaceCells(shown)) {
+
+    const isMoved = cells !== this.view.cells && this.view.replaceCells(cells);
+    if (isMoved) {
       this.emit("visible", this.view);
+    }
+    if ((step || isMoved || isFirst) && this.view.replaceEffects(step, performance.now())) {
+      this.emit("effects", this.view);
     }
     this.#tell("left", sightings.left);
     this.#tell("entered", sightings.entered);
+    const { left, entered } = exposures.finish();
+    left.forEach((exposure) => this.emit("effectLeft", exposure));
+    entered.forEach((exposure) => this.emit("effectEntered", exposure));
+    firings.finish(this.#isNew, (name, firing) => this.emit(name, firing));
+    this.#isNew = false;
   }
 
   #tell(name: "entered" | "left", pairs: Pairs): void {

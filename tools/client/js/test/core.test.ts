@@ -1,33 +1,17 @@
 // What needs no daemon.
 import assert from "node:assert/strict";
-import { generateKeyPairSync, sign } from "node:crypto";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
-import { create, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { FogClient, FogMap, type Sample } from "fogd-client";
 import { Allowance } from "../dist/allowance.js";
 import { Backlog } from "../dist/backlog.js";
 import { encodeFrame, FrameReader, join } from "../dist/frames.js";
-import { SignedSnapshotSchema, SnapshotSchema } from "../dist/generated/fog_pb.js";
 import { DEFAULT_SWEEPS } from "../dist/options.js";
 import { Queue } from "../dist/queue.js";
 import { checkSample, toCommand, type QueuedSample, type Report } from "../dist/reports.js";
 import { Thinning, wouldJoin } from "../dist/thinning.js";
 import { seeded } from "./seeded.js";
-
-const pair = generateKeyPairSync("ed25519");
-const key = Buffer.from(pair.publicKey.export({ format: "jwk" }).x!, "base64url");
-
-function signed(side: number, fields: MessageInitShape<typeof SnapshotSchema>): Uint8Array {
-  const geometry = { width: side, depth: side, cellSize: 1, cellsX: side, cellsZ: side };
-  const payload = toBinary(SnapshotSchema, {
-    ...create(SnapshotSchema, fields),
-    geometry: create(SnapshotSchema, { geometry }).geometry,
-  });
-  const signature = sign(null, join([Buffer.from("fogd.snapshot.v1\0"), payload]), pair.privateKey);
-  const envelope = create(SignedSnapshotSchema, { payload, signature, keyId: key.subarray(0, 8) });
-  return toBinary(SignedSnapshotSchema, envelope);
-}
+import { key, signed } from "./signed.js";
 
 const tileOf = (fog: number, size = 256) => deflateSync(new Uint8Array(size).fill(fog));
 

@@ -1,79 +1,11 @@
-// Watches against a scripted daemon, which can say what the real one never would.
+// Watches against a scripted daemon.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer, type AddressInfo, type Socket } from "node:net";
-import { test, type TestContext } from "node:test";
-import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
-import { FogClient, type FogError, type Owner, type ViewName } from "fogd-client";
-import type { Wall, Ward } from "fogd-client";
-import { FrameReader } from "../dist/frames.js";
+import { test } from "node:test";
+import type { FogError, Owner, ViewName, Wall, Ward } from "fogd-client";
 import * as wire from "../dist/generated/fog_pb.js";
-import { collect, until } from "./daemon.js";
+import { collect } from "./daemon.js";
+import { Script, type Part } from "./script.js";
 import { seeded } from "./seeded.js";
-
-type Body = MessageInitShape<typeof wire.ServerMessageSchema>["body"];
-type Part = Omit<Exclude<MessageInitShape<typeof wire.ViewSchema>, wire.View>, "watch">;
-
-class Script {
-  readonly heard: wire.ClientMessage["body"][] = [];
-  #socket?: Socket;
-  #watch = 0;
-
-  constructor(readonly client: FogClient) {}
-
-  static async start(context: TestContext): Promise<Script> {
-    const server = createServer((socket) => script.#serve(socket)).listen(0, "127.0.0.1");
-    await once(server, "listening");
-    const url = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-    const script: Script = new Script(new FogClient({ url, stream: "zone" }));
-    context.after(async () => {
-      await script.client.close({ timeoutMs: 0 }).catch(() => undefined);
-      server.close();
-    });
-    return script;
-  }
-
-  /** Returns once the client has dealt with them, which an answer to a call proves. */
-  async tell(...parts: Part[]): Promise<void> {
-    await until(() => this.#watch !== 0);
-    for (const part of parts) {
-      this.#send({ case: "view", value: { ...part, watch: this.#watch } });
-      this.#watch = part.error ? 0 : this.#watch;
-    }
-    await this.client.call("status");
-  }
-
-  async hangUp(): Promise<void> {
-    this.#watch = 0;
-    this.#socket?.destroy();
-    await new Promise((resolve) => this.client.on("disconnected", resolve));
-  }
-
-  #send(body: Body): void {
-    const message = toBinary(wire.ServerMessageSchema, create(wire.ServerMessageSchema, { body }));
-    const header = Buffer.alloc(4);
-    header.writeUInt32LE(message.length);
-    this.#socket?.write(Buffer.concat([header, message]));
-  }
-
-  #serve(socket: Socket): void {
-    const reader = new FrameReader();
-    this.#socket = socket.setNoDelay().on("error", () => undefined);
-    socket.on("data", (bytes) => {
-      for (const frame of reader.read(bytes)) {
-        const { body } = fromBinary(wire.ClientMessageSchema, frame);
-        this.heard.push(body);
-        if (body.case === "hello") {
-          this.#send({ case: "welcome", value: { version: 1, realm: "test" } });
-        } else if (body.case === "call") {
-          this.#send({ case: "answer", value: { id: body.value.id, json: "{}" } });
-        } else if (body.case === "watch") {
-          this.#watch = body.value.id;
-        }
-      }
-    });
-  }
-}
 
 function follow({ client }: Script) {
   const watch = client.watch({ character: 1, scene: "a" });
@@ -189,6 +121,7 @@ test("a malformed view ends the client", async (context) => {
     [{ visible: cells(0, 1) }],
     [...first({ more: true, visible: cells(0, 1) }), { visible: { ...cells(5, 1), floor: 2 } }],
     ...[0, 65_537].map((cellsX) => first({ visible: { cellsX, runs: [0, 1] } })),
+    first({ visible: { ...cells(0, 1), floor: 32 } }),
     ...badRuns.map((runs) => first({ visible: cells(...runs) })),
     ...badObservers.map((observer) => first({ sightings: [observer] })),
     ...[[0n], [-2n], [3n, 2n], [2n, 2n]].map((ids) => first({ sightings: seen(...ids) })),
@@ -211,6 +144,25 @@ test("a state that never ends costs only its watch", async (context) => {
   }
   assert.match(ends[0]!.message, /past the limit of 4194304 runs/);
   assert.equal(script.client.info.state, "connected");
+});
+
+test("too many observers cost only their watch", async (context) => {
+  const script = await Script.start(context);
+  const { view } = script.client.watch({ scene: "a" });
+  const parts = Array.from({ length: 8 }, (_, part) => ({
+    isFirst: part === 0,
+    sightings: Array.from({ length: 2 ** 16 }, (_, i) => ({
+      group: BigInt(1 + i + part * 2 ** 16),
+      entered: [1n],
+    })),
+  }));
+  await script.tell(...parts);
+  assert.ok(view.sees({ group: 2 ** 19 }, 1));
+  await script.tell({ sightings: seen(2n) });
+  assert.deepEqual(
+    [view.isCurrent, view.observers, script.client.info.state],
+    [false, [], "connected"],
+  );
 });
 
 test("a bad door, wall, ward or watch is refused at once, by name", async (context) => {
