@@ -66,7 +66,7 @@ static void assert_same_worlds(struct peer a, struct peer b)
 static void pass_real_time(struct peer undisturbed, struct peer survivor)
 {
     struct fog_error error;
-    for (const int64_t until_ms = client_clock_ms() + STEP_MS; client_clock_ms() < until_ms;) {
+    for (const int64_t until_ms = fog_now_ms() + STEP_MS; fog_now_ms() < until_ms;) {
         ASSERT_OK(fog_socket_poll(undisturbed.socket, 0, &error));
         ASSERT_OK(fog_socket_poll(survivor.socket, 20, &error));
     }
