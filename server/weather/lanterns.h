@@ -66,7 +66,7 @@ void lanterns_drop_raster(struct lanterns *lanterns, struct lantern *lantern);
 static inline uint16_t lantern_level(const struct lantern *lantern, float share)
 {
     const float light = lantern->light.shine.intensity * share;
-    return light < 1 ? (uint16_t)(light * LANTERN_FULL + 0.5F) : LANTERN_FULL;
+    return (uint16_t)(MIN_OF(light, 1) * LANTERN_FULL + 0.5F);
 }
 
 #endif
