@@ -63,7 +63,7 @@ void effects_wake(struct effects *effects, uint32_t floor, struct cell_rect cell
 bool effects_are_settled(const struct effects *effects);
 
 /*
- * Emits, spreads, decays and then tries the triggers. Those whose state changes take the stamp,
+ * Spreads, decays, emits and then tries the triggers. Those whose state changes take the stamp,
  * which must rise. Adds what it cost, in cells, to `*work`.
  */
 FOG_MUST_USE enum fog_status effects_step(struct effects *effects,
@@ -86,8 +86,7 @@ struct trigger_state {
     bool holds;
 };
 
-/* The greatest stamp of any trigger. One that was loaded with a firing has 1; else they start at 0.
- */
+/* The greatest stamp yet. A trigger that was loaded with a firing has 1; else they start at 0. */
 uint64_t effects_trigger_stamp(const struct effects *effects);
 
 /* Visits those whose stamp is at least `since`. */

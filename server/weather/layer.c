@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-#include "weather/layer_patches.h"
+#include "weather/plots.h"
 
 uint16_t layer_value(const struct layer *layer, struct cell cell)
 {
-    const struct patch *patch = layer == NULL ? NULL : table_find(&layer->patches, patch_key(cell));
-    return patch == NULL ? 0 : patch->values[plane_index(cell.x % PATCH_SIDE, cell.z % PATCH_SIDE)];
+    const struct plot *plot = layer == NULL ? NULL : table_find(&layer->plots, plot_key(cell));
+    return plot == NULL ? 0 : plot->values[plane_index(cell.x % PLOT_SIDE, cell.z % PLOT_SIDE)];
 }
 
-static bool is_any(void *context, struct patch *patch)
+static bool is_any(void *context, struct plot *plot)
 {
     (void)context;
-    (void)patch;
+    (void)plot;
     return true;
 }
 
@@ -27,26 +27,25 @@ void layer_read(const struct layer *layer, struct cell_rect rect, uint16_t *valu
     for (uint32_t z = 0; z < rect.depth; z++) {
         memset(values + z * stride, 0, rect.width * sizeof *values);
     }
-    for (uint64_t key = 0; layer != NULL && (key = patch_key_after(key, rect)) != 0;) {
-        const struct patch *patch = table_find(&layer->patches, key);
-        if (patch == NULL) {
+    for (uint64_t key = 0; layer != NULL && (key = plot_key_after(key, rect)) != 0;) {
+        const struct plot *plot = table_find(&layer->plots, key);
+        if (plot == NULL) {
             continue;
         }
-        const struct cell_rect part =
-            cell_rect_intersection(rect, patch_rect(layer->geometry, key));
+        const struct cell_rect part = cell_rect_intersection(rect, plot_rect(layer->geometry, key));
         for (uint32_t z = part.z; z < part.z + part.depth; z++) {
             memcpy(values + (z - rect.z) * stride + (part.x - rect.x),
-                   &patch->values[plane_index(part.x % PATCH_SIDE, z % PATCH_SIDE)],
+                   &plot->values[plane_index(part.x % PLOT_SIDE, z % PLOT_SIDE)],
                    part.width * sizeof *values);
         }
     }
 }
 
-static bool add_to_total(void *context, struct patch *patch)
+static bool add_to_total(void *context, struct plot *plot)
 {
     uint64_t *total = context;
-    for (uint32_t i = 0; i < PATCH_CELLS; i++) {
-        *total += patch->values[plane_index(i % PATCH_SIDE, i / PATCH_SIDE)];
+    for (uint32_t i = 0; i < PLOT_CELLS; i++) {
+        *total += plot->values[plane_index(i % PLOT_SIDE, i / PLOT_SIDE)];
     }
     return false;
 }

@@ -1,19 +1,21 @@
-/* The arithmetic of one step on one patch of a layer. docs/effects.md states the rule. */
+/* The arithmetic of one step on one plot of a layer. docs/effects.md states the rule. */
 #ifndef FOG_WEATHER_LAYER_KERNEL_H
 #define FOG_WEATHER_LAYER_KERNEL_H
 
 #include "weather/air.h"
 
 enum {
-    PATCH_SIDE = 32,
-    PATCH_CELLS = PATCH_SIDE * PATCH_SIDE,
+    PLOT_SIDE = 32,
+    PLOT_CELLS = PLOT_SIDE * PLOT_SIDE,
 
-    /* A plane has a rim of one cell all round, for what lies in the patches beside it. */
-    PLANE_STRIDE = PATCH_SIDE + 2,
+    /* A plane has a rim of one cell all round, for what lies in the plots beside it. */
+    PLANE_STRIDE = PLOT_SIDE + 2,
     PLANE_CELLS = PLANE_STRIDE * PLANE_STRIDE,
 
     /* Neighbours that differ by less exchange nothing. */
     LEAST_DIFFERENCE = 8,
+    /* A cell that gains at most this much more than decay takes is in balance. */
+    BALANCE_MARGIN = 2,
 };
 
 /* What a plane of walls says of a cell's edges. */
@@ -53,8 +55,8 @@ struct layer_rule layer_rule_for(const struct layer_terms *terms, bool is_fed, u
 
 /* What emitters do to each cell in a step. No cell has both. */
 struct supply {
-    uint16_t given[PATCH_CELLS];
-    uint16_t taken[PATCH_CELLS];
+    uint16_t given[PLOT_CELLS];
+    uint16_t taken[PLOT_CELLS];
 };
 
 struct outcome {
