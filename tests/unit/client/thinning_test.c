@@ -306,7 +306,76 @@ START_TEST(thinning_beside_a_slow_daemon_loses_no_grant_and_renumbers_nothing)
 }
 END_TEST
 
-TEST_MAIN(turns_stay_while_the_straights_make_room, turns_go_before_the_queue_overflows,
+static enum fog_status change_the_world(struct fog_client *client, int kind, uint64_t instance)
+{
+    const struct fog_setting dusk = {"ambient_light", .value = 0.1F};
+    const struct fog_weather weather = {sizeof weather, "demo", instance, &dusk,
+                                        .setting_count = 1};
+    const struct fog_wall wall = {sizeof wall, "demo", instance, .id = "ice"};
+    const struct fog_fill fill = {sizeof fill, "demo", instance, .layer = "smoke"};
+    switch (kind) {
+    case 0:
+        return fog_set_door(client, "demo", instance, "gate", true, NULL);
+    case 1:
+        return fog_set_wall(client, &wall, NULL);
+    case 2:
+        return fog_close_instance(client, "demo", instance, NULL);
+    case 3:
+        return fog_set_weather(client, &weather, NULL);
+    case 4:
+        return fog_switch_emitters(client, "demo", instance, "fire", true, NULL);
+    case 5:
+        return fog_fill_layer(client, &fill, NULL);
+    case 6:
+        return fog_step_weather(client, "demo", instance, NULL);
+    case 7:
+        return fog_reset(client, FOG_EVERYONE, 0, &(struct fog_ground){.scene = "demo"}, false,
+                         NULL);
+    default:
+        return fog_remove_feature(client, "demo", instance, (enum fog_feature)(kind - 8), "a",
+                                  NULL);
+    }
+}
+
+START_TEST(no_sweep_is_joined_over_a_change_to_its_instance)
+{
+    struct fog_error error;
+    struct script script =
+        script_start((struct fog_options){.stream = "zone", .queue_reports = 300});
+    for (int step = 0; step < 1500; step++) {
+        if (step % 61 == 60 && step < 1200) {
+            ck_assert_int_eq(change_the_world(script.client, step / 61 % 12, 1), FOG_OK);
+        }
+        for (int i = 0; i < 2; i++) {
+            const struct fog_sample sample = {i + 1, step * STEP_MS, .x = (float)step};
+            ASSERT_OK(fog_report(script.client, "demo", (uint64_t)i, &sample, 1, &error));
+        }
+    }
+    script_connect(&script, 0);
+    int commands = 0;
+    int last[2] = {0};
+    int spanned[2] = {0};
+    bool is_after[2] = {0};
+    for (const Fog__ClientMessage *message; (message = script_hear(&script)) != NULL;) {
+        if (message->body_case == FOG__CLIENT_MESSAGE__BODY_COMMAND) {
+            commands++;
+            is_after[0] = is_after[1] = true;
+            continue;
+        }
+        const uint64_t instance = message->samples->instance;
+        spanned[instance] += is_after[instance] && (int)message->samples->x[0] > last[instance] + 1;
+        is_after[instance] = false;
+        last[instance] = (int)message->samples->x[message->samples->n_x - 1];
+    }
+    ck_assert(commands == 19 && script.info->thinned > 2500);
+    ck_assert_int_eq(spanned[1], 0);
+    ck_assert_int_eq(spanned[0], commands - 1); /* Only the reset reaches the other instance. */
+    script_end(&script);
+}
+END_TEST
+
+TEST_MAIN(no_sweep_is_joined_over_a_change_to_its_instance,
+          turns_stay_while_the_straights_make_room, turns_go_before_the_queue_overflows,
           no_one_report_pays_for_much_thinning,
           thinning_beside_a_slow_daemon_loses_no_grant_and_renumbers_nothing,
           thinned_samples_still_join_and_run_ends_survive, a_backlog_of_several_stretches_thins_too,

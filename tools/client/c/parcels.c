@@ -70,3 +70,33 @@ void parcels_release(struct parcels *parcels, uint64_t report)
         buffer_free(held);
     }
 }
+
+#define IN_INSTANCE(CASE, member)                                                                  \
+    case FOG__COMMAND__ACTION_##CASE:                                                              \
+        *scene = command->member->scene;                                                           \
+        *instance = command->member->instance;                                                     \
+        return REACH_INSTANCE
+
+enum parcel_reach parcels_reach(const Fog__Command *command, const char **scene, uint64_t *instance)
+{
+    switch (command->action_case) {
+        IN_INSTANCE(CLOSE_INSTANCE, close_instance);
+        IN_INSTANCE(SET_DOOR, set_door);
+        IN_INSTANCE(SET_WALL, set_wall);
+        IN_INSTANCE(SET_WEATHER, set_weather);
+        IN_INSTANCE(SET_LIGHT, set_light);
+        IN_INSTANCE(SET_FOG_VOLUME, set_fog_volume);
+        IN_INSTANCE(SET_EMITTER, set_emitter);
+        IN_INSTANCE(SET_TRIGGER, set_trigger);
+        IN_INSTANCE(SWITCH_EMITTERS, switch_emitters);
+        IN_INSTANCE(FILL, fill);
+        IN_INSTANCE(STEP_WEATHER, step_weather);
+    case FOG__COMMAND__ACTION_RESET:
+        return command->reset->character == 0 ? REACH_EVERYONE : REACH_NOBODY;
+    case FOG__COMMAND__ACTION_COPY:
+    case FOG__COMMAND__ACTION_RESTORE:
+        return REACH_EVERYONE;
+    default:
+        return REACH_NOBODY;
+    }
+}

@@ -23,4 +23,18 @@ void parcels_write(const struct parcels *parcels, uint64_t place, uint64_t numbe
 /* Forgets those up to and including this report. */
 void parcels_release(struct parcels *parcels, uint64_t report);
 
+/*
+ * Whose sweeps, besides its own character's, thinning must not join over a command: they would be
+ * drawn, and checked, with the world as it was afterwards. The backlog keeps it in `flags`.
+ */
+enum parcel_reach {
+    REACH_NOBODY,
+    REACH_INSTANCE, /* The backlog keeps which in `scene` and `time_ms`. */
+    REACH_EVERYONE,
+};
+
+/* Sets `scene` and `instance` only for REACH_INSTANCE. */
+enum parcel_reach parcels_reach(const Fog__Command *command, const char **scene,
+                                uint64_t *instance);
+
 #endif

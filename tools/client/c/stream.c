@@ -69,17 +69,16 @@ static enum fog_status add_scene(struct client_stream *stream, const char *scene
 }
 
 /* Sets latest_scene. Searching on from the last one suits a game that visits its scenes in turn. */
-static enum fog_status choose_scene(struct client_stream *stream, const char *scene,
-                                    struct fog_error *error)
+static bool find_scene(struct client_stream *stream, const char *scene)
 {
     for (size_t i = 0; i < stream->scenes.count; i++) {
         const size_t at = (stream->latest_scene + i) % stream->scenes.count;
         if (strcmp(stream->scenes.items[at], scene) == 0) {
             stream->latest_scene = at;
-            return FOG_OK;
+            return true;
         }
     }
-    return add_scene(stream, scene, error);
+    return false;
 }
 
 void client_stream_thin(struct client_stream *stream, size_t target, size_t effort)
@@ -172,13 +171,29 @@ enum fog_status client_stream_report(struct client_stream *stream, enum report_k
 {
     enum fog_status status = check_usable(stream, error);
     if (status == FOG_OK && (kind == REPORT_SAMPLE || kind == REPORT_TELEPORT)) {
-        status = choose_scene(stream, scene == NULL ? "" : scene, error);
+        scene = scene == NULL ? "" : scene;
+        status = find_scene(stream, scene) ? FOG_OK : add_scene(stream, scene, error);
     }
     if (status == FOG_OK) {
         status = make_room(stream, count, error);
     }
     const struct report_head head = {kind, (uint16_t)stream->latest_scene, instance};
     return status != FOG_OK ? status : append(stream, head, samples, count, error);
+}
+
+/* Fills in the columns that tell thinning how far a command reaches. */
+static struct fog_sample note_reach(struct client_stream *stream, const Fog__Command *command,
+                                    struct report_head *head)
+{
+    const char *scene = NULL;
+    uint64_t instance = 0;
+    const enum parcel_reach reach = parcels_reach(command, &scene, &instance);
+    /* No queued sample is of a scene whose name is unknown. */
+    if (reach == REACH_INSTANCE && !find_scene(stream, scene)) {
+        return (struct fog_sample){.flags = REACH_NOBODY};
+    }
+    head->scene = (uint16_t)stream->latest_scene;
+    return (struct fog_sample){.time_ms = (int64_t)instance, .flags = reach};
 }
 
 enum fog_status client_stream_command(struct client_stream *stream, const Fog__Command *command,
@@ -193,9 +208,9 @@ enum fog_status client_stream_command(struct client_stream *stream, const Fog__C
         status = parcels_add(&stream->parcels, command, stream->info->reported + 1, &head.instance,
                              error);
     }
-    return status != FOG_OK
-               ? status
-               : append(stream, head, &(struct fog_sample){.character = character}, 1, error);
+    struct fog_sample columns = note_reach(stream, command, &head);
+    columns.character = character;
+    return status != FOG_OK ? status : append(stream, head, &columns, 1, error);
 }
 
 /* There is only ever one, so it may pass the limit. */

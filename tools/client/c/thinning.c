@@ -2,8 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
+#include "client/c/parcels.h"
 
 enum {
     STRETCH_REPORTS = 1 << 18, /* Holds many samples of each of 10,000 characters. */
@@ -84,8 +86,34 @@ static void extend_track(struct thinning *thinning, struct track *track, struct 
     }
 }
 
+static uint64_t *last_change(struct thinning *thinning, uint16_t scene, uint64_t instance)
+{
+    return &thinning->changed_at[(instance + scene * UINT64_C(193)) % THINNING_INSTANCE_SLOTS];
+}
+
+static void note_change(struct thinning *thinning, struct backlog_place parcel)
+{
+    const struct backlog_page *page = parcel.page;
+    if (page->flags[parcel.at] == REACH_EVERYONE) {
+        thinning->all_changed_at = page->report[parcel.at];
+    } else if (page->flags[parcel.at] == REACH_INSTANCE) {
+        *last_change(thinning, page->scene[parcel.at], (uint64_t)page->time_ms[parcel.at]) =
+            page->report[parcel.at];
+    }
+}
+
+static bool has_changed_since(struct thinning *thinning, struct backlog_place sample)
+{
+    const struct backlog_page *page = sample.page;
+    const uint64_t own = *last_change(thinning, page->scene[sample.at], page->instance[sample.at]);
+    return MAX_OF(own, thinning->all_changed_at) > page->report[sample.at];
+}
+
 static void visit(struct thinning *thinning, struct backlog_place place)
 {
+    if (place.page->kind[place.at] == REPORT_PARCEL) {
+        note_change(thinning, place);
+    }
     const int64_t character = place.page->character[place.at];
     if (character <= 0) {
         return;
@@ -100,6 +128,8 @@ static void visit(struct thinning *thinning, struct backlog_place place)
     }
     if (place.page->kind[place.at] != REPORT_SAMPLE) {
         *track = (struct track){0};
+    } else if (track->candidate.page != NULL && has_changed_since(thinning, track->candidate)) {
+        *track = (struct track){.candidate = place};
     } else {
         extend_track(thinning, track, place);
     }
@@ -112,6 +142,8 @@ void thinning_free(struct thinning *thinning)
     thinning->by_character = (struct table){0};
     thinning->tracks = NULL;
     thinning->track_count = thinning->unseen = 0;
+    memset(thinning->changed_at, 0, sizeof thinning->changed_at);
+    thinning->all_changed_at = 0;
 }
 
 /* Repeating a round that finds next to nothing would take quadratic time. */

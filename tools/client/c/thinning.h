@@ -3,7 +3,7 @@
  *
  * Commands, flagged samples and both ends of every run stay. What remains still joins into sweeps,
  * until nothing more can go without breaking one. Turns stay for as long as the straights make
- * room, since a cut corner may cross a wall.
+ * room, since a cut corner may cross a wall. A run ends at a command that changes its instance.
  *
  * It takes the unsent reports a stretch at a time: first it marks those that can go, then it closes
  * the gaps. Either can stop anywhere, so no one call does much.
@@ -13,6 +13,10 @@
 
 #include "base/table.h"
 #include "client/c/backlog.h"
+
+enum {
+    THINNING_INSTANCE_SLOTS = 509 /* Instances that share one only keep a few more samples. */
+};
 
 struct thinning {
     /* When the daemon joins two samples. */
@@ -28,6 +32,9 @@ struct thinning {
     struct table by_character;
     struct track *tracks;
     size_t track_count;
+    /* The stretch's latest commands that reach an instance, or everyone, as report numbers. */
+    uint64_t changed_at[THINNING_INSTANCE_SLOTS];
+    uint64_t all_changed_at;
 
     /* A stretch whose straights give too little is taken again, from `first`, for its turns. */
     size_t first;
