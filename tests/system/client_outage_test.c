@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/buffer.h"
-#include "client/c/socket.h"
 #include "system/client_peer.h"
 
 enum {

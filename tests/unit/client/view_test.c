@@ -1,69 +1,12 @@
-#include "unit/client/snapshots.h"
-
-#define RUNS(...) .runs = (uint32_t[]){__VA_ARGS__}, .n_runs = COUNT_OF(((uint32_t[]){__VA_ARGS__}))
-#define IDS(list, ...)                                                                             \
-    .list = (int64_t[]){__VA_ARGS__}, .n_##list = COUNT_OF(((int64_t[]){__VA_ARGS__}))
-#define CELLS(...) .visible = MESSAGE(Visible, visible, __VA_ARGS__)
-#define SIGHTING(...)                                                                              \
-    .n_sightings = 1, .sightings = (Fog__Sighting *[])                                             \
-    {                                                                                              \
-        MESSAGE(Sighting, sighting, __VA_ARGS__)                                                   \
-    }
-#define TELL(watcher, ...)                                                                         \
-    SAY(&(watcher)->script, VIEW, view, MESSAGE(View, view, .watch = (watcher)->id, __VA_ARGS__))
+#include "unit/client/watcher.h"
 
 enum {
-    SIDE = 40, /* As in snapshots.h. */
-    CROWD = 12,
+    CROWD = 12
 };
-
-struct watcher {
-    struct script script;
-    struct fog_view *view;
-    const struct fog_view_info *info;
-    uint32_t id;
-};
-
-static void reconnect(struct watcher *watcher)
-{
-    script_connect(&watcher->script, 0);
-    watcher->id = EXPECT(&watcher->script, WATCH, watch)->id;
-}
-
-static struct watcher watch(void)
-{
-    struct fog_error error;
-    struct watcher watcher = {.script = script_start((struct fog_options){0})};
-    const struct fog_view_options options = {sizeof options, "demo", .character = 7};
-    ASSERT_OK(fog_watch(watcher.script.client, &options, &watcher.view, &error));
-    watcher.info = fog_view_get_info(watcher.view);
-    reconnect(&watcher);
-    return watcher;
-}
-
-/* The waiting events of views, such as "cells 7-3 g2+4 ". */
-static const char *news(struct watcher *watcher)
-{
-    const char *text = "";
-    for (const struct fog_event *event; (event = fog_next_event(watcher->script.client)) != NULL;) {
-        if (event->type == FOG_EVENT_VISIBLE) {
-            text = test_format("%scells ", text);
-        } else if (event->type == FOG_EVENT_VIEW_ENDED) {
-            text = test_format("%s%s ", text, fog_status_name(event->status));
-        } else if (event->view != NULL) {
-            text = test_format("%s%s%d%c%d ", text, event->observer_kind == FOG_GROUP ? "g" : "",
-                               (int)event->observer, event->type == FOG_EVENT_LEFT ? '-' : '+',
-                               (int)event->character);
-        }
-    }
-    return text;
-}
-
-#define ASSERT_NEWS(watcher, text) ck_assert_str_eq(news(watcher), text)
 
 START_TEST(a_reconnect_tells_only_the_differences_once_the_state_is_whole)
 {
-    struct watcher watcher = watch();
+    struct watcher watcher = watch_with(0);
     TELL(&watcher, .is_first = true, CELLS(.cells_x = SIDE, RUNS(41, 4)),
          SIGHTING(.character = 7, IDS(entered, 2, 3)));
     TELL(&watcher, SIGHTING(.group = 7, IDS(entered, 5)));
@@ -110,7 +53,7 @@ static void tell_crowd(struct watcher *watcher, bool truth[][CROWD], bool sent[]
 
 START_TEST(events_take_turns_and_add_up_to_the_truth_however_the_link_breaks)
 {
-    struct watcher watcher = watch();
+    struct watcher watcher = watch_with(0);
     struct random random = {11};
     bool truth[CROWD][CROWD] = {0};
     bool sent[CROWD][CROWD] = {0};
@@ -167,7 +110,7 @@ START_TEST(redrawing_what_is_dirty_agrees_with_every_other_query)
     struct realm realm = realm_create();
     struct fog_map *map = lone_map(&realm);
     ck_assert_int_eq(APPLY(.epoch = 1, .revision = 1, .fog = 200), FOG_OK);
-    struct watcher watcher = watch();
+    struct watcher watcher = watch_with(0);
     bool is_visible[SIDE * SIDE] = {0};
     uint8_t drawn[SIDE * SIDE];
     uint32_t indices[SIDE * SIDE];
@@ -227,7 +170,7 @@ START_TEST(a_malformed_view_ends_the_client_and_everyone_leaves)
         BAD(SIGHTING(.character = 7, IDS(entered, 4), IDS(left, 4))),
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct watcher watcher = watch();
+        struct watcher watcher = watch_with(0);
         TELL(&watcher, .is_first = true, SIGHTING(.character = 7, IDS(entered, 2)));
         cases[i]->watch = watcher.id;
         SAY(&watcher.script, VIEW, view, cases[i]);
@@ -243,7 +186,7 @@ START_TEST(a_view_past_its_limit_ends_alone)
     enum {
         PART_RUNS = 1 << 16
     };
-    struct watcher watcher = watch();
+    struct watcher watcher = watch_with(0);
     uint32_t *runs = malloc(sizeof *runs * 2 * PART_RUNS);
     for (uint32_t sent = 0; sent <= FOG_MAX_RUNS; sent += PART_RUNS) {
         for (size_t i = 0; i < PART_RUNS; i++) {
@@ -263,7 +206,7 @@ END_TEST
 
 START_TEST(an_unavailable_watch_is_asked_for_again_and_a_refused_one_is_emptied)
 {
-    struct watcher watcher = watch();
+    struct watcher watcher = watch_with(0);
     TELL(&watcher, .is_first = true, CELLS(.cells_x = SIDE, RUNS(1, 1)),
          SIGHTING(.character = 7, IDS(entered, 2)));
     TELL(&watcher, .error = FAILURE(FOG_UNAVAILABLE, "later"));
@@ -282,7 +225,7 @@ END_TEST
 
 START_TEST(unwatching_between_two_events_drops_the_rest)
 {
-    struct watcher watcher = watch();
+    struct watcher watcher = watch_with(0);
     TELL(&watcher, .is_first = true, SIGHTING(.character = 7, IDS(entered, 2, 3)));
     TELL(&watcher, SIGHTING(.character = 7, IDS(left, 2)));
     fog_unwatch(watcher.script.client, script_event(&watcher.script, FOG_EVENT_ENTERED)->view);
