@@ -102,6 +102,8 @@ namespace Fogd
             return PollUntil(() => Counts.Acknowledged >= last, timeout);
         }
 
+        internal long NowMs => link.NowMs;
+
         internal static FogException Fault(NativeEvent* news) =>
             new FogException(news->Status, Utf8.Decode(news->Message));
 
@@ -176,11 +178,11 @@ namespace Fogd
                 case EventType.Answer:
                     Answer(news);
                     break;
-                case EventType.Visible:
-                case EventType.Entered:
-                case EventType.Left:
-                case EventType.ViewEnded:
-                    views[news->View].Raise(news);
+                default:
+                    if (news->View != IntPtr.Zero)
+                    {
+                        views[news->View].Raise(news);
+                    }
                     break;
             }
         }

@@ -17,12 +17,14 @@ namespace Fogd
         private delegate FogStatus NamedCommand(byte* scene, byte* id, NativeError* error);
 
         /// <summary>What a character and its groups see, wherever in the scene it is.</summary>
-        public FogView Watch(long character, string scene, bool withCells = true) =>
-            Watch(scene, withCells, new NativeViewOptions { Character = Arguments.Id(character, nameof(character)) });
+        public FogView Watch(long character, string scene, bool withCells = true, bool withEffects = false) =>
+            Watch(scene, withCells, withEffects,
+                  new NativeViewOptions { Character = Arguments.Id(character, nameof(character)) });
 
         /// <summary>What a group's members and wards see, with the cells of one floor. Not for players.</summary>
-        public FogView WatchGroup(long group, string scene, int floor = 0, ulong instance = 0, bool withCells = true) =>
-            Watch(scene, withCells, new NativeViewOptions
+        public FogView WatchGroup(long group, string scene, int floor = 0, ulong instance = 0, bool withCells = true,
+                                  bool withEffects = false) =>
+            Watch(scene, withCells, withEffects, new NativeViewOptions
             {
                 Group = Arguments.Id(group, nameof(group)),
                 Floor = Arguments.Count(floor, nameof(floor)),
@@ -31,7 +33,7 @@ namespace Fogd
 
         /// <summary>Who sees whom, for every character and group there, with no cells. Not for players.</summary>
         public FogView WatchInstance(string scene, ulong instance = 0) =>
-            Watch(scene, false, new NativeViewOptions { Instance = instance });
+            Watch(scene, false, false, new NativeViewOptions { Instance = instance });
 
         /// <summary>The id is as the scene's wall map or list of doors has it.</summary>
         public void SetDoor(string scene, string id, bool isOpen, ulong instance = 0) =>
@@ -97,7 +99,7 @@ namespace Fogd
             Native.fog_unwatch(handle, view);
         }
 
-        private FogView Watch(string scene, bool withCells, NativeViewOptions options)
+        private FogView Watch(string scene, bool withCells, bool withEffects, NativeViewOptions options)
         {
             IntPtr view;
             NativeError error;
@@ -107,7 +109,8 @@ namespace Fogd
                 {
                     options.Size = (UIntPtr)sizeof(NativeViewOptions);
                     options.Scene = name;
-                    options.Flags = withCells ? 0 : ViewFlags.WithoutCells;
+                    options.Flags = (withCells ? 0 : ViewFlags.WithoutCells) |
+                                    (withEffects ? ViewFlags.WithEffects : 0);
                     Native.Check(Native.fog_watch(handle, &options, &view, &error), &error);
                 }
                 return views[view] = new FogView(view, this, handle);

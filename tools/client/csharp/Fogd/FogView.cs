@@ -23,7 +23,7 @@ namespace Fogd
     /// What is visible now, and who sees whom. The client keeps it current through reconnects, until you
     /// dispose of either. It may be ahead of the event being raised, since that waited its turn.
     /// </summary>
-    public sealed unsafe class FogView : IDisposable
+    public sealed unsafe partial class FogView : IDisposable
     {
         private readonly ViewHandle handle;
         private readonly FogClient client;
@@ -175,11 +175,7 @@ namespace Fogd
             using (TakeTurn())
             using (TurnOf(map))
             {
-                NativeMapInfo* grid = Native.fog_map_get_info(map.Handle);
-                if (cells?.Length != (long)grid->CellsX * grid->CellsZ)
-                {
-                    throw new ArgumentException($"it must hold {grid->CellsX} by {grid->CellsZ} bytes", nameof(cells));
-                }
+                NativeMapInfo* grid = GridOf(map, cells);
                 if (shades != null && shades.Length != 3)
                 {
                     throw new ArgumentException("give three: unexplored, explored and visible", nameof(shades));
@@ -227,7 +223,20 @@ namespace Fogd
                 case EventType.ViewEnded:
                     Ended?.Invoke(FogClient.Fault(news));
                     break;
+                default:
+                    RaiseWeather(news);
+                    break;
             }
+        }
+
+        private static NativeMapInfo* GridOf(FogOfWarMap map, byte[] cells)
+        {
+            NativeMapInfo* grid = Native.fog_map_get_info(map.Handle);
+            if (cells?.Length != (long)grid->CellsX * grid->CellsZ)
+            {
+                throw new ArgumentException($"it must hold {grid->CellsX} by {grid->CellsZ} bytes", nameof(cells));
+            }
+            return grid;
         }
 
         private static Turn TurnOf(FogOfWarMap map)

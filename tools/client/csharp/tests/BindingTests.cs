@@ -19,7 +19,8 @@ namespace Fogd.Tests
         {
             typeof(NativeOptions), typeof(NativeMapOptions), typeof(NativeClientInfo), typeof(NativeMapInfo),
             typeof(NativeAward), typeof(NativeEvent), typeof(NativeWall), typeof(NativeWard), typeof(NativeViewOptions),
-            typeof(NativeViewInfo),
+            typeof(NativeViewInfo), typeof(NativeWeather), typeof(NativeLight), typeof(NativeVolumeOptions),
+            typeof(NativeEmitter), typeof(NativeTrigger), typeof(NativeFill),
         };
 
         private static Type[] Structs => typeof(Native).Assembly.GetTypes()
@@ -44,7 +45,7 @@ namespace Fogd.Tests
                     claims.Add($"_Generic({member}, float: 1, double: 1, default: 0) == {isReal}");
                 }
             }
-            Check.Equal(20, Structs.Length);
+            Check.Equal(28, Structs.Length);
             Prove(claims);
         }
 
@@ -54,7 +55,8 @@ namespace Fogd.Tests
             {
                 typeof(FogStatus), typeof(FogState), typeof(FogSampleFlags), typeof(ClientFlags), typeof(MapFlags),
                 typeof(EventType), typeof(Shape), typeof(Whom), typeof(FogRestoreOptions), typeof(WallShape),
-                typeof(WallFlags), typeof(ViewFlags), typeof(FogCellState),
+                typeof(WallFlags), typeof(ViewFlags), typeof(FogCellState), typeof(Feature), typeof(LightFlags),
+                typeof(EmitterFlags), typeof(TriggerFlags), typeof(FillFlags),
             };
             Prove(from type in enums
                   from name in Enum.GetNames(type)

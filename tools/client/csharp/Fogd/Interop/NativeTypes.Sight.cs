@@ -23,6 +23,7 @@ namespace Fogd.Interop
     internal enum ViewFlags
     {
         WithoutCells = 1,
+        WithEffects = 2,
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -87,5 +88,10 @@ namespace Fogd.Interop
         public UIntPtr SightingCount;
         public ulong Updates;
         public byte IsCurrent;
+        public uint StepMs;
+        public ulong Step;
+        public long StepArrivedMs;
+        public byte** Layers;
+        public UIntPtr LayerCount;
     }
 }

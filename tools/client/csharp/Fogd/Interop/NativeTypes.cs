@@ -52,6 +52,12 @@ namespace Fogd.Interop
         Entered,
         Left,
         ViewEnded,
+        Effects,
+        EffectEntered,
+        EffectLeft,
+        TriggerFired,
+        TriggerHolds,
+        TriggerReleased,
     }
 
     [StructLayout(LayoutKind.Sequential)]

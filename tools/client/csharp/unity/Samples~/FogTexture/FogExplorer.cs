@@ -20,6 +20,11 @@ namespace Fogd
         [Tooltip("Its main texture is set to the fog: clear where visible, dim where explored.")]
         public Material fogMaterial;
 
+        [Tooltip("Optional. Its main texture is set to the smoke that the character can see.")]
+        public Material smokeMaterial;
+
+        public string smokeLayer = "smoke";
+
         public float fadeSeconds = 0.5f;
 
         private const double ReportEverySeconds = 0.25;
@@ -27,6 +32,7 @@ namespace Fogd
         private FogClient client;
         private FogOfWarMap map;
         private FogView view;
+        private EffectTexture smoke;
         private double reportAt;
 
         private void OnEnable()
@@ -38,8 +44,9 @@ namespace Fogd
             client.Refused += OnRefused;
             map = client.Subscribe(character, scene);
             map.Ended += Debug.LogException;
-            view = client.Watch(character, scene);
+            view = client.Watch(character, scene, withEffects: smokeMaterial != null);
             view.Ended += Debug.LogException;
+            smoke = smokeMaterial != null ? new EffectTexture(view, map, smokeLayer) : null;
         }
 
         private void Update()
@@ -56,11 +63,16 @@ namespace Fogd
             }
             client.Poll();
             fogMaterial.mainTexture = map.GetTexture(fadeSeconds, view);
+            if (smoke != null)
+            {
+                smokeMaterial.mainTexture = smoke.Draw();
+            }
         }
 
         private void OnDisable()
         {
             map?.ReleaseTexture();
+            smoke?.Dispose();
             client?.Dispose();
             client = null;
         }
