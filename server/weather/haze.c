@@ -20,8 +20,9 @@ float haze_mean_density(const struct air *air, float from_y, float to_y)
 
 static bool shows_at(const struct air *air, struct haze_rays rays, uint32_t cells_squared)
 {
-    return haze_lets_through(air, rays.light, rays.extinction,
-                             haze_metres(rays.cell_size, cells_squared, rays.rise));
+    const float squared =
+        (float)cells_squared * (rays.cell_size * rays.cell_size) + rays.rise * rays.rise;
+    return haze_lets_through(air, rays.light, rays.extinction, sqrtf(squared));
 }
 
 int32_t haze_reach(const struct air *air, struct haze_rays rays, uint32_t most)

@@ -30,17 +30,8 @@ static inline float haze_opacity(const struct air *air, float metres)
 static inline bool haze_lets_through(const struct air *air, float light, float extinction,
                                      float metres)
 {
-    const float depth = extinction * metres;
-    const float signal = light * (1 - haze_opacity(air, metres));
-    if (!(depth < 3)) {
-        return false;
-    }
-    /* Below 3, exp is from 1 to 1.23 times the start of its series, which settles most cells. */
-    const float series = 1 + depth * (1 + depth * (1 / 2.F + depth * (1 / 6.F + depth / 24)));
-    if (signal >= HAZE_THRESHOLD * 1.23F * series) {
-        return true;
-    }
-    return signal >= HAZE_THRESHOLD * 0.99F * series && signal >= HAZE_THRESHOLD * expf(depth);
+    const float transmittance = extinction > 0 ? expf(-extinction * metres) : 1;
+    return transmittance * (1 - haze_opacity(air, metres)) * light >= HAZE_THRESHOLD;
 }
 
 /* Rays that all have the same light, mean extinction, and difference in height. */
@@ -50,11 +41,6 @@ struct haze_rays {
     float rise;
     float cell_size;
 };
-
-static inline float haze_metres(float cell_size, uint32_t cells_squared, float rise)
-{
-    return sqrtf((float)cells_squared * (cell_size * cell_size) + rise * rise);
-}
 
 /* The greatest squared reach, in cells, up to `most`, at which such rays show a cell; or -1. */
 int32_t haze_reach(const struct air *air, struct haze_rays rays, uint32_t most);

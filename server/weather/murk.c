@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "grid/bit_row.h"
 #include "sight/fan.h"
 #include "weather/atmosphere_state.h"
+#include "weather/outlook.h"
 
 /*
  * How much a parent that is solid or hidden counts beside one in sight: next to nothing, so that
@@ -102,20 +104,36 @@ static void sum_ring(struct murk *murk, struct cell_rect rect, struct fan *sums)
 }
 
 /* Among walls, sums are handed on times their weights, and a second fan blends the weights. */
-static void sum_weighted_ring(struct murk *murk, const struct cell_set *seen,
-                              const struct walls *walls, struct fan *sums, struct fan *weights)
+static void sum_weighted_ring(struct murk *murk, struct cell_rect rect, struct fan *sums,
+                              struct fan *weights)
 {
-    float *numbers = fan_numbers(sums);
-    for (uint32_t aside = 0; aside < sums->width; aside++) {
-        numbers[aside] /= fan_numbers(weights)[aside];
-    }
-    sum_ring(murk, seen->rect, sums);
-    for (uint32_t aside = 0; aside < sums->width; aside++) {
-        const struct cell cell = fan_cell(sums, aside);
-        const bool is_clear = cell_set_has(seen, cell) && !walls_have(walls, WALL_SOLID, cell);
-        const float weight = is_clear ? 1 : HIDDEN_WEIGHT;
+    const struct cell first = fan_cell(sums, 0);
+    const ptrdiff_t step = sums->sideways.x + sums->sideways.z * (ptrdiff_t)rect.width;
+    const float per_ring = 1 / (float)sums->ring;
+    ptrdiff_t at = first.x - rect.x + (ptrdiff_t)(first.z - rect.z) * rect.width;
+    for (uint32_t aside = 0; aside < sums->width; aside++, at += step) {
+        const float own = murk->extinctions.items[at];
+        const float weight = murk->weights.items[at];
+        const float inherited = fan_numbers(sums)[aside] / fan_numbers(weights)[aside];
+        murk->means.items[at] = (inherited + own / 2) * per_ring;
+        fan_numbers(sums)[aside] = (inherited + own) * weight;
         fan_numbers(weights)[aside] = weight;
-        numbers[aside] *= weight;
+    }
+}
+
+static void weigh(float *weights, const struct cell_set *seen, const struct walls *walls)
+{
+    const struct cell_rect rect = seen->rect;
+    const float choices[2] = {HIDDEN_WEIGHT, 1};
+    for (uint32_t z = rect.z; z < rect.z + rect.depth; z++) {
+        for (uint32_t column = 0; column < rect.width; column += 64) {
+            uint64_t clear =
+                cell_set_row(seen, z)[column / 64] &
+                ~bit_row_window(walls_row(walls, WALL_SOLID, z), walls->row_words, rect.x + column);
+            for (uint32_t left = MIN_OF(rect.width - column, 64); left > 0; left--, clear >>= 1) {
+                *weights++ = choices[clear & 1];
+            }
+        }
     }
 }
 
@@ -126,7 +144,8 @@ enum fog_status murk_measure(struct murk *murk, const struct sky *sky,
     const struct cell_rect rect = seen->rect;
     const size_t count = (size_t)rect.width * rect.depth;
     if (!ARRAY_RESERVE(&murk->units, count) || !ARRAY_RESERVE(&murk->values, count) ||
-        !ARRAY_RESERVE(&murk->extinctions, count) || !ARRAY_RESERVE(&murk->means, count)) {
+        !ARRAY_RESERVE(&murk->extinctions, count) || !ARRAY_RESERVE(&murk->weights, count) ||
+        !ARRAY_RESERVE(&murk->means, count + OUTLOOK_LANES)) {
         return FOG_NO_MEMORY;
     }
     gather(murk, sky, &(struct filling){surroundings, eye.y, rect, murk->units.items});
@@ -135,6 +154,9 @@ enum fog_status murk_measure(struct murk *murk, const struct sky *sky,
     const float at_eye = murk->extinctions.items[middle];
     const struct walls *walls = surroundings->walls;
     const bool is_walled = walls != NULL && walls_are_within(walls, rect);
+    if (is_walled) {
+        weigh(murk->weights.items, seen, walls);
+    }
     murk->means.items[middle] = at_eye;
     struct fan sums;
     struct fan weights;
@@ -144,7 +166,7 @@ enum fog_status murk_measure(struct murk *murk, const struct sky *sky,
         while (fan_advance(&sums)) {
             if (is_walled) {
                 fan_advance(&weights);
-                sum_weighted_ring(murk, seen, walls, &sums, &weights);
+                sum_weighted_ring(murk, rect, &sums, &weights);
             } else {
                 sum_ring(murk, rect, &sums);
             }
@@ -158,5 +180,6 @@ void murk_free(struct murk *murk)
     free(murk->units.items);
     free(murk->values.items);
     free(murk->extinctions.items);
+    free(murk->weights.items);
     free(murk->means.items);
 }

@@ -2,24 +2,9 @@
  * The rule of fog and light. Beyond one reach even the best case is hidden, and within another even
  * the worst is seen. Only the cells between are judged singly, and in plain fog there are none.
  */
-#include <float.h>
-
 #include "weather/atmosphere_state.h"
 #include "weather/haze.h"
-
-struct outlook {
-    const struct air *air;
-    const struct surroundings *around;
-    struct eye eye;
-    float daylight;                /* On every cell. */
-    float sun;                     /* More, on the cells that terrain does not shade. */
-    const struct cell_set *sunlit; /* These three are NULL where they play no part. */
-    const uint16_t *lamplight;
-    const float *murk;
-    float densest; /* Of the height fog, as a ray's mean. */
-    float thinnest;
-    int32_t sure_squared; /* The reach within which nothing is hidden. */
-};
+#include "weather/outlook.h"
 
 static float daylight_of(const struct air *air, const struct surroundings *around)
 {
@@ -40,7 +25,7 @@ bool sky_hinders(const struct sky *sky, const struct surroundings *surroundings,
         sqrtf(across * across + along * along) * surroundings->geometry->cell_size * 1.0001F;
     /* Over terrain, an eye may be at any height. */
     return !haze_lets_through(sky->air, light, extinction,
-                              surroundings->terrain == NULL ? diagonal : FLT_MAX);
+                              surroundings->terrain == NULL ? diagonal : INFINITY);
 }
 
 /* The least and greatest heights at which cells are looked at. */
@@ -113,54 +98,6 @@ static void find_sure_reach(struct outlook *outlook, struct cell_rect rect, floa
     outlook->sure_squared = haze_reach(air, worst, outlook->eye.reach_squared);
 }
 
-static bool shows(const struct outlook *outlook, struct cell cell, size_t index, uint32_t squared)
-{
-    float light = outlook->daylight;
-    if (outlook->sunlit != NULL && cell_set_has(outlook->sunlit, cell)) {
-        light += outlook->sun;
-    }
-    if (outlook->lamplight != NULL) {
-        light += (float)outlook->lamplight[index] * (1.F / LANTERN_FULL);
-    }
-    if (light < HAZE_THRESHOLD) {
-        return false;
-    }
-    light = MIN_OF(light, 1);
-    const struct air *air = outlook->air;
-    const float y = target_y(outlook->around, cell, outlook->eye.y);
-    const float metres =
-        haze_metres(outlook->around->geometry->cell_size, squared, y - outlook->eye.y);
-    const float murk = outlook->murk != NULL ? outlook->murk[index] : 0;
-    if (haze_lets_through(air, light, outlook->densest + murk, metres)) {
-        return true;
-    }
-    return outlook->thinnest < outlook->densest &&
-           haze_lets_through(air, light, outlook->thinnest + murk, metres) &&
-           haze_lets_through(air, light, haze_mean_density(air, outlook->eye.y, y) + murk, metres);
-}
-
-static void judge_row(const struct outlook *outlook, struct cell_set *seen, uint32_t z)
-{
-    const struct cell_rect rect = seen->rect;
-    const int32_t dz = (int32_t)z - (int32_t)outlook->eye.cell.z;
-    uint64_t *row = cell_set_row(seen, z);
-    for (uint32_t word = 0; word < seen->row_words; word++) {
-        uint64_t hidden = 0;
-        for (uint64_t left = row[word]; left != 0; left &= left - 1) {
-            const uint32_t column = word * 64 + (uint32_t)__builtin_ctzll(left);
-            const struct cell cell = {rect.x + column, z};
-            const int32_t dx = (int32_t)cell.x - (int32_t)outlook->eye.cell.x;
-            const int32_t squared = dx * dx + dz * dz;
-            const size_t index = column + (size_t)(z - rect.z) * rect.width;
-            if (squared > outlook->sure_squared &&
-                !shows(outlook, cell, index, (uint32_t)squared)) {
-                hidden |= left & -left;
-            }
-        }
-        row[word] &= ~hidden;
-    }
-}
-
 static enum fog_status judge(struct outlook *outlook, const struct sky *sky, struct cell_set *seen,
                              bool has_lanterns, bool has_murk)
 {
@@ -174,7 +111,8 @@ static enum fog_status judge(struct outlook *outlook, const struct sky *sky, str
         outlook->sunlit = &atmosphere->sunlit;
     }
     if (has_lanterns) {
-        if (!ARRAY_RESERVE(&atmosphere->lamplight, (size_t)rect.width * rect.depth) ||
+        if (!ARRAY_RESERVE(&atmosphere->lamplight,
+                           (size_t)rect.width * rect.depth + OUTLOOK_LANES) ||
             lanterns_light_view(&atmosphere->lanterns, outlook->around->walls, outlook->eye.cell,
                                 seen, atmosphere->lamplight.items) != FOG_OK) {
             return FOG_NO_MEMORY;
@@ -187,9 +125,7 @@ static enum fog_status judge(struct outlook *outlook, const struct sky *sky, str
         }
         outlook->murk = atmosphere->murk.means.items;
     }
-    for (uint32_t z = rect.z; z < rect.z + rect.depth; z++) {
-        judge_row(outlook, seen, z);
-    }
+    outlook_judge(outlook, seen);
     return FOG_OK;
 }
 
