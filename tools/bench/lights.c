@@ -12,7 +12,7 @@
 #include "base/random.h"
 #include "bench/bench.h"
 #include "weather/atmosphere.h"
-#include "weather/layer_patches.h"
+#include "weather/plots.h"
 
 enum {
     SIDE_CELLS = 1024,
@@ -70,9 +70,8 @@ static void spread_smoke(struct layer *smoke)
 {
     for (uint32_t z = 384; z < 640; z++) {
         for (uint32_t x = 384; x < 640; x++) {
-            struct patch *patch =
-                bench_need(layer_ensure_patch(smoke, patch_key((struct cell){x, z})));
-            patch->values[plane_index(x % PATCH_SIDE, z % PATCH_SIDE)] =
+            struct plot *plot = bench_need(layer_ensure_plot(smoke, plot_key((struct cell){x, z})));
+            plot->values[plane_index(x % PLOT_SIDE, z % PLOT_SIDE)] =
                 (uint16_t)(2000 * (1 + sin(x / 9.0) * sin(z / 13.0)));
         }
     }
@@ -153,8 +152,8 @@ void bench_lights(const struct bench *bench)
             way_find_cell(&geometry, NULL, point_between(&random, 0, SIDE_CELLS));
         need(walls_set(walls, (struct wall_piece){cell, WALL_SOLID}, true));
     }
-    size_t spare_patches = SIDE_CELLS;
-    struct layer *smoke = bench_need(layer_create(&geometry, &spare_patches));
+    size_t spare_plots = SIDE_CELLS;
+    struct layer *smoke = bench_need(layer_create(&geometry, &spare_plots));
     spread_smoke(smoke);
 
     const struct air airs[WEATHERS] = {

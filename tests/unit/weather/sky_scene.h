@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "unit/sight/field_rule.h"
 #include "weather/atmosphere.h"
-#include "weather/layer_patches.h"
+#include "weather/plots.h"
 
 struct stage {
     struct geometry geometry;
@@ -15,7 +15,7 @@ struct stage {
     struct walls *walls;
     struct terrain *terrain;
     struct layer *smoke;
-    size_t spare_patches;
+    size_t spare_plots;
     struct surroundings around;
     struct sky sky;
     struct cell_set seen;
@@ -31,8 +31,8 @@ static inline struct stage *stage_open(uint32_t side_cells, float cell_size)
     stage->geometry = (struct geometry){.width = side, .depth = side, .cell_size = cell_size};
     ASSERT_OK(geometry_complete(&stage->geometry, &error));
     stage->air = air_default(&(struct layer_names){0});
-    stage->spare_patches = 1000;
-    stage->smoke = layer_create(&stage->geometry, &stage->spare_patches);
+    stage->spare_plots = 1000;
+    stage->smoke = layer_create(&stage->geometry, &stage->spare_plots);
     stage->around.geometry = &stage->geometry;
     stage->sky = (struct sky){&stage->air, atmosphere_create(&stage->geometry), {stage->smoke}};
     return stage;
@@ -88,8 +88,8 @@ static inline void stage_smoke(struct stage *stage, struct cell_rect rect, float
 {
     for (uint32_t i = 0; i < rect.width * rect.depth; i++) {
         const struct cell cell = {rect.x + i % rect.width, rect.z + i / rect.width};
-        layer_ensure_patch(stage->smoke, patch_key(cell))
-            ->values[plane_index(cell.x % PATCH_SIDE, cell.z % PATCH_SIDE)] =
+        layer_ensure_plot(stage->smoke, plot_key(cell))
+            ->values[plane_index(cell.x % PLOT_SIDE, cell.z % PLOT_SIDE)] =
             (uint16_t)(value * LAYER_FULL);
     }
 }
