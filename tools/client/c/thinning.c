@@ -128,7 +128,7 @@ static void visit(struct thinning *thinning, struct backlog_place place)
     }
     if (place.page->kind[place.at] != REPORT_SAMPLE) {
         *track = (struct track){0};
-    } else if (track->candidate.page != NULL && has_changed_since(thinning, track->candidate)) {
+    } else if (track->candidate.page == NULL || has_changed_since(thinning, track->candidate)) {
         *track = (struct track){.candidate = place};
     } else {
         extend_track(thinning, track, place);
