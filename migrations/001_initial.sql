@@ -236,6 +236,7 @@ CREATE TABLE fixture (
     id TEXT NOT NULL,
     sequence INTEGER NOT NULL,
     ends_ms INTEGER NOT NULL,
+    is_blank INTEGER NOT NULL, -- It only takes away the config's.
     floor INTEGER NOT NULL,
     x REAL NOT NULL,
     y REAL NOT NULL,
@@ -245,6 +246,16 @@ CREATE TABLE fixture (
     terms BLOB NOT NULL,
     PRIMARY KEY (scene, instance, kind, id)
 ) STRICT, WITHOUT ROWID;
+
+-- The rest of an open instance's state, such as the tiles of its layers.
+CREATE TABLE part (
+    scene INTEGER NOT NULL,
+    instance INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    checksum INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    UNIQUE (scene, instance, name)
+) STRICT;
 
 -- Who is in an instance of a scene where that matters. Each stands where its trail ends.
 CREATE TABLE presence (

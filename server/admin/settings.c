@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/stepping.h"
 #include "protocol/greeting.h"
 #include "protocol/session.h"
 
@@ -77,6 +78,7 @@ size_t settings_refresh(struct admin *admin)
         return 0;
     }
     live_follow_rules(&admin->engine->live);
+    stepping_start(admin->engine);
     size_t dismissed = 0;
     LIST_EACH (link, &admin->hub->sessions) {
         struct session *session = CONTAINER_OF(link, struct session, member);

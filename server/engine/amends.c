@@ -3,6 +3,7 @@
 #include "engine/cache.h"
 #include "engine/orders.h"
 #include "engine/wipes.h"
+#include "live/fixtures.h"
 #include "world/arrears.h"
 
 static struct reset reset_of(const struct duty *duty)
@@ -122,6 +123,7 @@ enum applied order_erase(struct duty *duty)
         is_damaged};
     const uint64_t reset_record = character->summary.reset_record;
     attendance_leave(engine, character);
+    fixtures_forget_carrier(&engine->live, character->summary.id);
     character_clear(character);
     character->summary.epoch = engine_draw_epoch(engine);
     character->summary.reset_record = reset_record;

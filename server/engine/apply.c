@@ -59,7 +59,8 @@ static enum fog_status enter(struct slice *slice, struct fog_error *error)
     struct engine *engine = slice->engine;
     const struct batch *batch = slice->batch;
     const struct scene *scene = batch->scene;
-    if ((scene->plan.rules.layout != NULL || live_find_scene(&engine->live, scene->id) != NULL) &&
+    if ((scene->plan.rules.layout != NULL || scene->plan.rules.climate != NULL ||
+         live_find_scene(&engine->live, scene->id) != NULL) &&
         (slice->instance = attendance_open(engine, scene, batch->instance, error)) == NULL) {
         return error->status;
     }

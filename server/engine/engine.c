@@ -5,6 +5,7 @@
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
 #include "engine/runs.h"
+#include "engine/stepping.h"
 #include "engine/streams.h"
 #include "engine/wipes.h"
 
@@ -86,7 +87,7 @@ struct engine *engine_create(void)
     list_init(&engine->unsaved);
     list_init(&engine->untold);
     engine->purse.receive = receive_award;
-    engine->sweep.waiter.wake = sleep_on;
+    engine->sweep.waiter.wake = engine->stepping_waiter.wake = sleep_on;
     list_init(&engine->changed_streams);
     return engine;
 }
@@ -108,7 +109,8 @@ void engine_destroy(struct engine *engine)
 
 static size_t unsaved_live_rows(const struct engine *engine)
 {
-    return engine->live.unsaved.fixtures.count + engine->live.unsaved.presences.count;
+    const struct live_changes *unsaved = &engine->live.unsaved;
+    return unsaved->fixtures.count + unsaved->presences.count + unsaved->parts.count;
 }
 
 static bool has_changes(const struct engine *engine)
@@ -123,7 +125,8 @@ bool engine_work(struct engine *engine)
 {
     waiters_wake(&engine->turn_waiters);
     cache_tell_of_groups(engine);
-    return wipes_sweep(engine);
+    const bool has_more_weather = stepping_work(engine);
+    return wipes_sweep(engine) || has_more_weather;
 }
 
 bool engine_waits_for_time(const struct engine *engine)
@@ -219,7 +222,8 @@ bool engine_has_room(struct engine *engine, struct waiter *waiter)
     const struct commit *open = engine->open;
     /* If its own load overfilled the cache, waiting for room would only evict that again. */
     const bool has_cache = waiter->has_unused_load || !cache_is_overfull(engine);
-    if (engine->failure.status == FOG_OK && open->records.size < MOST_OPEN_RECORD_BYTES &&
+    if (engine->failure.status == FOG_OK &&
+        open->records.size + engine->live.unsaved.part_bytes.size < MOST_OPEN_RECORD_BYTES &&
         open->awards.count < MOST_OPEN_AWARDS && open->urgent_count < MOST_URGENT_CHECKPOINTS &&
         unsaved_live_rows(engine) < MOST_OPEN_LIVE_ROWS && !checkpoint_is_far_behind(engine) &&
         has_cache) {

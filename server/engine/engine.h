@@ -33,6 +33,7 @@ struct engine_counts {
     uint64_t awards;
     uint64_t commits;
     uint64_t checkpoints;
+    uint64_t weather_steps;
     uint64_t loads;
     uint64_t evictions;
     uint64_t damaged_maps;
@@ -56,6 +57,7 @@ struct sweep {
 struct engine {
     struct world world;
     struct live live;
+    struct waiter stepping_waiter;
     int64_t expire_live_at_ms;
     uint64_t looking; /* The work, in cells, that changes to instances have caused so far. */
     struct engine_ports ports;

@@ -1,72 +1,141 @@
-/* The orders that change an instance. */
+/*
+ * The orders that change an instance.
+ *
+ * Unlike other orders, they change things before they wait, since more may have to look again than
+ * fit in memory or in one turn. If a crash cuts one short, it is sent again, and finishes.
+ */
 #include "engine/attendance.h"
 #include "engine/lookers.h"
 #include "engine/orders.h"
 #include "engine/runs.h"
+#include "engine/stepping.h"
 #include "live/fixtures.h"
+#include "live/weather_parts.h"
 
 enum {
     FIXTURE_COST_CELLS = 64 /* Rebuilding walls goes through them all. */
 };
 
-static bool is_wall_as_ordered(const struct instance *instance, const struct order *order)
-{
-    const struct fixture *wanted = &order->fixture;
-    const struct fitting *fitting = fixtures_find(instance, FIXTURE_WALL, wanted->id);
-    if (fitting == NULL || order->removes) {
-        return fitting == NULL && order->removes;
-    }
-    const struct fixture *wall = &fitting->fixture;
-    return wall->floor == wanted->floor && wall->x == wanted->x && wall->z == wanted->z &&
-           wall->to_x == wanted->to_x && wall->to_z == wanted->to_z;
-}
+typedef enum fog_status change_function(const struct duty *duty, struct instance *instance);
 
-/*
- * A crash may have come after a wall was moved or removed, and before all had looked. Where it
- * stood is lost, so if a stream begins with such an order and it is already so, everyone looks.
- */
-static void finish_cut_short(const struct duty *duty, struct instance *instance)
-{
-    const struct scene_plan *plan = &instance->scene->plan;
-    if (duty->stream->begun_number == 0 && duty->order->fixture.kind == FIXTURE_WALL &&
-        (uint64_t)plan->geometry.cells_x * plan->geometry.cells_z <= LIMIT_WALLED_CELLS &&
-        is_wall_as_ordered(instance, duty->order)) {
-        for (uint32_t floor = 0; floor < plan->rules.floor_count; floor++) {
-            presence_disturb(instance, floor, geometry_rect(&plan->geometry));
-        }
-    }
-}
-
-static enum fog_status change(const struct duty *duty, struct instance *instance)
+static enum fog_status fit(const struct duty *duty, struct instance *instance)
 {
     const struct order *order = duty->order;
-    finish_cut_short(duty, instance);
     if (order->removes) {
-        fixtures_remove(instance, order->fixture.kind, order->fixture.id);
-        return FOG_OK;
+        return fixtures_withdraw(instance, order->fixture.kind, order->fixture.id, duty->error);
     }
     struct fixture fixture = order->fixture;
     fixture.ends_ms = order->life_ms != 0 ? duty->engine->now.wall_ms + order->life_ms : 0;
     return fixtures_put(instance, &fixture, duty->error);
 }
 
-/*
- * Unlike other orders, it changes things before it waits, since there may be more to look again
- * than fit in memory or in one turn. If a crash cuts it short, it is sent again, and finishes.
- */
-enum applied order_fit(struct duty *duty)
+static enum fog_status set_weather(const struct duty *duty, struct instance *instance)
 {
     const struct order *order = duty->order;
-    struct instance *instance =
-        attendance_open(duty->engine, order->scene, order->instance, duty->error);
-    if (instance == NULL ||
-        (duty->stream->begun_number != duty->number && change(duty, instance) != FOG_OK)) {
+    const size_t count = order->setting_count * (size_t)__builtin_popcount(order->floors);
+    enum fog_status status = fixtures_check_room(instance, count, duty->error);
+    for (uint32_t floor = 0; floor < LIMIT_FLOORS; floor++) {
+        for (size_t i = 0; order->floors >> floor & 1 && i < order->setting_count; i++) {
+            const struct setting_order *setting = &order->settings[i];
+            struct fixture fixture = {.terms.setting = setting->value};
+            fixture_name_setting(&fixture, floor, setting->name);
+            if (status == FOG_OK && setting->restores) {
+                fixtures_remove(instance, FIXTURE_SETTING, fixture.id);
+            } else if (status == FOG_OK) {
+                status = fixtures_put(instance, &fixture, duty->error);
+            }
+        }
+    }
+    return status;
+}
+
+static enum fog_status switch_emitters(const struct duty *duty, struct instance *instance)
+{
+    const struct order *order = duty->order;
+    struct weather *weather = instance->weather;
+    if (weather == NULL || weather->effects == NULL ||
+        effects_switch(weather->effects, order->fixture.id, order->is_on) == 0) {
+        return error_fail(duty->error, FOG_NOT_FOUND, "there is no emitter \"%s\" or \"%s/...\"",
+                          order->fixture.id, order->fixture.id);
+    }
+    weather_rouse(weather);
+    return FOG_OK;
+}
+
+static enum fog_status fill(const struct duty *duty, struct instance *instance)
+{
+    const struct order *order = duty->order;
+    const struct surroundings around = instance_surroundings(order->scene, instance, order->floor);
+    const struct cell room = way_find_cell(around.geometry, around.walls,
+                                           (struct point){order->fixture.x, order->fixture.z});
+    weather_rouse(instance->weather);
+    duty->engine->looking +=
+        MIN_OF((uint64_t)around.geometry->cells_x * around.geometry->cells_z, LIMIT_EFFECT_CELLS);
+    const enum fog_status status =
+        effects_fill(instance->weather->effects, order->floor, around.walls, order->layer,
+                     order->is_room ? &room : NULL, order->value, duty->error);
+    live_check(instance->live, status != FOG_NO_MEMORY);
+    return status;
+}
+
+/* A step is the one change that is not the same when it is made twice. */
+static enum fog_status step(const struct duty *duty, struct instance *instance)
+{
+    struct weather *weather = instance->weather;
+    const uint64_t stream = duty->stream->summary.id;
+    if (weather != NULL &&
+        (weather->last_stream != stream || weather->last_number != duty->number)) {
+        stepping_step(duty->engine, weather);
+        weather_save_step(weather, stream, duty->number);
+    }
+    return FOG_OK;
+}
+
+static change_function *change_of(enum order_kind kind)
+{
+    switch (kind) {
+    case ORDER_SET_WEATHER:
+        return set_weather;
+    case ORDER_SWITCH_EMITTERS:
+        return switch_emitters;
+    case ORDER_FILL:
+        return fill;
+    case ORDER_STEP_WEATHER:
+        return step;
+    default:
+        return fit;
+    }
+}
+
+/* Lights, walls and settings are rows of their own, and may change too often to save layers for. */
+static bool changes_effects(const struct order *order)
+{
+    return order->kind == ORDER_SWITCH_EMITTERS || order->kind == ORDER_FILL ||
+           order->fixture.kind == FIXTURE_EMITTER || order->fixture.kind == FIXTURE_TRIGGER;
+}
+
+enum applied order_change_instance(struct duty *duty)
+{
+    const struct order *order = duty->order;
+    struct engine *engine = duty->engine;
+    struct instance *instance = attendance_open(engine, order->scene, order->instance, duty->error);
+    const bool is_new = duty->stream->begun_number != duty->number;
+    if (instance == NULL || (is_new && change_of(order->kind)(duty, instance) != FOG_OK)) {
         return APPLIED_REFUSED;
     }
-    duty->stream->begun_number = duty->number;
-    duty->engine->looking += (instance->fixtures.count + 64) * FIXTURE_COST_CELLS;
-    return lookers_serve(duty->engine, instance, duty->record, duty->waiter) ? APPLIED_ALL
-                                                                             : APPLIED_WAITING;
+    if (is_new) {
+        duty->stream->begun_number = duty->number;
+        engine->looking += (instance->fixtures.count + 64) * FIXTURE_COST_CELLS;
+        weather_stir(instance->weather);
+        weather_save(changes_effects(order) ? instance->weather : NULL);
+    }
+    if (lookers_serve(engine, instance, duty->record, duty->waiter)) {
+        return APPLIED_ALL;
+    }
+    if (is_new) {
+        lookers_save(instance);
+    }
+    return APPLIED_WAITING;
 }
 
 enum applied order_close_instance(struct duty *duty)

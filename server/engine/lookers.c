@@ -1,10 +1,15 @@
 #include "engine/lookers.h"
 
+#include <string.h>
+
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
 #include "engine/reveal.h"
 #include "engine/runs.h"
+#include "live/disturbance.h"
 #include "live/vision.h"
+
+#define LOOKERS_PART "lookers"
 
 enum {
     MOST_WORK_CELLS = 1 << 20
@@ -86,5 +91,46 @@ bool lookers_serve(struct engine *engine, struct instance *instance, struct reco
         }
         link_remove(link);
     }
+    link_remove(&instance->looking);
+    if (instance->has_saved_lookers) {
+        instance_save_part(instance, LOOKERS_PART, (struct bytes){0});
+        instance->has_saved_lookers = false;
+    }
     return true;
+}
+
+void lookers_save(struct instance *instance)
+{
+    struct buffer ranks = {0};
+    LIST_EACH (link, &instance->lookers) {
+        buffer_append(&ranks, &CONTAINER_OF(link, struct presence, looking)->rank,
+                      sizeof(uint64_t));
+    }
+    if (live_check(instance->live, !ranks.failed)) {
+        instance_save_part(instance, LOOKERS_PART, buffer_bytes(&ranks));
+        instance->has_saved_lookers = true;
+    }
+    buffer_free(&ranks);
+}
+
+void lookers_load(struct instance *instance, const char *part, struct bytes bytes)
+{
+    if (strcmp(part, LOOKERS_PART) != 0) {
+        return;
+    }
+    struct table by_rank = {0};
+    LIST_EACH (link, &instance->presences) {
+        struct presence *presence = CONTAINER_OF(link, struct presence, member);
+        live_check(instance->live, table_put(&by_rank, presence->rank, presence) == FOG_OK);
+    }
+    for (uint64_t rank, at = 0; at + sizeof rank <= bytes.size; at += sizeof rank) {
+        memcpy(&rank, bytes.data + at, sizeof rank);
+        struct presence *presence = table_find(&by_rank, rank);
+        if (presence != NULL) {
+            disturbance_queue(presence);
+        }
+    }
+    table_free(&by_rank);
+    instance->has_saved_lookers = true;
+    list_append(&instance->live->looking, &instance->looking);
 }

@@ -13,4 +13,10 @@
 bool lookers_serve(struct engine *engine, struct instance *instance, struct record_writer *record,
                    struct waiter *waiter);
 
+/* Stores who has yet to look, for when a command's change may be committed before they have. */
+void lookers_save(struct instance *instance);
+
+/* Takes that in again, once everyone is present. Passes over any other part. */
+void lookers_load(struct instance *instance, const char *part, struct bytes bytes);
+
 #endif

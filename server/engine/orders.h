@@ -18,6 +18,10 @@ enum order_kind {
     ORDER_SET_TIER,
     ORDER_SET_MULTIPLIER,
     ORDER_FIT,
+    ORDER_SET_WEATHER,
+    ORDER_SWITCH_EMITTERS,
+    ORDER_FILL,
+    ORDER_STEP_WEATHER,
     ORDER_GRANT,
     ORDER_COPY,
     ORDER_IMPORT,
@@ -29,6 +33,21 @@ enum order_kind {
     ORDER_RESTORE,
     ORDER_ERASE,
 };
+
+enum {
+    LIMIT_SETTINGS = 64
+};
+
+struct setting_order {
+    const char *name;
+    float value;
+    bool restores;
+};
+
+static inline bool order_changes_instance(enum order_kind kind)
+{
+    return kind >= ORDER_FIT && kind <= ORDER_STEP_WEATHER;
+}
 
 /* A command, checked and in the engine's terms. Each kind uses a few of the fields. */
 struct order {
@@ -53,6 +72,13 @@ struct order {
     bool continues;
     struct fixture fixture; /* Its end follows from `life_ms`. */
     bool removes;
+    bool is_on;
+    bool is_room; /* Only the one at the fixture's place is filled. */
+    size_t layer;
+    float value;
+    uint32_t floors; /* A bit for each. */
+    size_t setting_count;
+    struct setting_order settings[LIMIT_SETTINGS];
     struct fow fow;
     struct snapshot snapshot; /* Whoever made the order frees it. */
 };
@@ -79,7 +105,7 @@ struct duty {
 typedef enum applied order_function(struct duty *duty);
 
 order_function order_grant, order_copy, order_import, order_join, order_part, order_reset,
-    order_reset_everyone, order_restore, order_erase, order_fit, order_close_instance;
+    order_reset_everyone, order_restore, order_erase, order_change_instance, order_close_instance;
 
 /* Another owner, with that map loaded. If NULL, `*applied` says why. */
 struct character *duty_get(struct duty *duty, int64_t id, struct map_key key,

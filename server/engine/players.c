@@ -68,7 +68,8 @@ static enum fog_status refuse(struct engine *engine, const struct leash *leash, 
     }
     if (verdict->is_walled_off) {
         return error_fail(error, FOG_TOO_FAR,
-                          "character %" PRId64 " moved %.1f m into or through a wall, with no way "
+                          "character %" PRId64
+                          " moved %.1f m through a wall or a floor, with no way "
                           "round in the %.1f m that %g m/s allows",
                           pass->character, verdict->distance, verdict->allowed, verdict->speed);
     }
@@ -81,6 +82,7 @@ struct walled_footing {
     struct footing footing;
     const struct scene *scene;
     const struct instance *instance;
+    struct spot stood;
     uint64_t cells_searched;
 };
 
@@ -108,25 +110,39 @@ static double measure_on(struct walled_footing *walled, struct spot from, struct
                        &walled->cells_searched);
 }
 
+static bool has_stairs(const struct stairs *stairs, struct spot at)
+{
+    for (size_t i = 0; i < stairs->count; i++) {
+        if (hypotf(at.x - stairs->items[i].x, at.z - stairs->items[i].z) <= stairs->radius) {
+            return true;
+        }
+    }
+    return stairs->count == 0;
+}
+
 /* By stairs that are this share of the way along. */
 static double measure_by_stairs(struct walled_footing *walled, struct spot from, struct spot to,
                                 double share, double most)
 {
     const struct spot arrival = spot_between(from, to, share, to.y);
-    if (isinf(measure_on(walled, arrival, arrival, most))) {
+    if (!has_stairs(&walled->scene->plan.rules.stairs, arrival) ||
+        isinf(measure_on(walled, arrival, arrival, most))) {
         return INFINITY;
     }
     const double before = measure_on(walled, from, spot_between(from, to, share, from.y), most);
     return before <= most ? before + measure_on(walled, arrival, to, most - before) : INFINITY;
 }
 
-/* Nothing says where the stairs are, so they may be wherever a move is open on both floors. */
+/* Unless the config says where the stairs are, they may be wherever both floors are open. */
 static double measure_way(struct footing *footing, struct spot from, struct spot to, double most)
 {
     struct walled_footing *walled = CONTAINER_OF(footing, struct walled_footing, footing);
-    if (walls_at(walled, from.y) == walls_at(walled, to.y)) {
+    const struct scene_rules *rules = &walled->scene->plan.rules;
+    if (trail_find_floor(rules, from.y) == trail_find_floor(rules, to.y)) {
         /* A door may have been shut on it. */
-        return is_same_cell(walled, from, to) ? 0 : measure_on(walled, from, to, most);
+        return is_same_cell(walled, from, to) && is_same_cell(walled, walled->stood, to)
+                   ? 0
+                   : measure_on(walled, from, to, most);
     }
     const double cells = hypot((double)to.x - from.x, (double)to.z - from.z) /
                          walled->scene->plan.geometry.cell_size;
@@ -156,7 +172,8 @@ enum fog_status players_judge(struct engine *engine, struct character *character
     struct walled_footing walled = {{scene->plan.rules.floor_count > 1, measure_way},
                                     scene,
                                     .instance =
-                                        instance_find(&engine->live, scene, where->instance)};
+                                        instance_find(&engine->live, scene, where->instance),
+                                    .stood = leash->spot};
     const struct verdict verdict = leash_move(leash, to, &walled.footing, now_ms);
     *budget -= (int64_t)walled.cells_searched * SEARCH_COST_CELLS;
     players_note_change(engine, character, record);

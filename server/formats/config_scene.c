@@ -95,6 +95,21 @@ static enum fog_status read_floors(const struct setting *setting, struct fog_err
     return status;
 }
 
+static enum fog_status read_stairs(const struct setting *setting, struct fog_error *error)
+{
+    _Static_assert((int)LIMIT_STAIRS >= (int)LIMIT_STARTS, "as many as can be listed");
+    struct stairs *stairs = setting->field;
+    struct starts points = {0};
+    struct setting list = *setting;
+    list.field = &points;
+    const enum fog_status status = setting_read_starts(&list, error);
+    for (stairs->count = 0; status == FOG_OK && stairs->count < points.count; stairs->count++) {
+        stairs->items[stairs->count].x = points.items[stairs->count].x;
+        stairs->items[stairs->count].z = points.items[stairs->count].z;
+    }
+    return status;
+}
+
 static enum fog_status read_reveal(const struct setting *setting, struct fog_error *error)
 {
     static const char *const words[] = {
@@ -180,6 +195,8 @@ static const struct config_key scene_keys[] = {
     {"max_step", setting_read_float, FIELD(rules.max_step), "120 m", LENGTH},
     {"reveal_ceiling", read_ceiling, FIELD(rules.reveal_ceiling), "none", PLACE},
     {"floor_heights", read_floors, FIELD(rules), "none", PLACE},
+    {"stairs", read_stairs, FIELD(rules.stairs), NULL, PLACE},
+    {"stairs_radius", setting_read_float, FIELD(rules.stairs.radius), "5 m", LENGTH},
     {"reveal", read_reveal, FIELD(rules.reveal), "disc", {0}},
     {"maps", read_maps, FIELD(rules.has_instance_maps), "character", {0}},
     {"instance_expiry", setting_read_int64, FIELD(rules.instance_expiry_ms), "1 h", GAP},

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+#include "live/disturbance.h"
 #include "live/masonry.h"
-#include "live/presence.h"
+#include "live/torches.h"
 #include "live/vision.h"
 
 struct fitting *fixtures_find(const struct instance *instance, enum fixture_kind kind,
@@ -40,7 +41,9 @@ static void rebuild_under(const struct fitting *fitting)
 {
     if (fitting->bounds.width > 0) {
         masonry_rebuild(fitting->instance, fitting->fixture.floor, fitting->bounds);
-        presence_disturb(fitting->instance, fitting->fixture.floor, fitting->bounds);
+        weather_follow_walls(fitting->instance->weather, fitting->fixture.floor, fitting->bounds);
+        disturbance_spread(fitting->instance, fitting->fixture.floor, fitting->bounds,
+                           DISTURBS_WALLS);
     }
 }
 
@@ -51,21 +54,48 @@ static void unlist(struct fitting *fitting)
     presence_remove(fitting->eye);
 }
 
+enum fog_status fixtures_check_room(const struct instance *instance, size_t more,
+                                    struct fog_error *error)
+{
+    if (instance->fixtures.count + more > LIMIT_FIXTURES) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "the instance is at its limit of %d changed doors, walls, lights and the "
+                          "like; remove some",
+                          LIMIT_FIXTURES);
+    }
+    return FOG_OK;
+}
+
+static const struct fixture *in_config(const struct instance *instance, enum fixture_kind kind,
+                                       const char *id)
+{
+    return climate_find(instance->scene->plan.rules.climate, kind, id);
+}
+
+static enum fog_status prepare_weather(struct instance *instance, const struct fixture *fixture,
+                                       struct fog_error *error)
+{
+    if (weather_open(instance) == NULL) {
+        return error_no_memory(error);
+    }
+    return fixture->kind == FIXTURE_LIGHT && fixture->terms.light.carrier != 0
+               ? torches_check(instance->weather, fixture_key(fixture->kind, fixture->id),
+                               &fixture->terms.light, error)
+               : FOG_OK;
+}
+
 /* In place of any of its kind and id, which is then the caller's. */
 static struct fitting *fit(struct instance *instance, const struct fixture *fixture,
                            struct fitting **old, struct fog_error *error)
 {
     const uint64_t key = fixture_key(fixture->kind, fixture->id);
-    if ((*old = table_find(&instance->fixtures, key)) == NULL &&
-        instance->fixtures.count >= LIMIT_FIXTURES) {
-        error_set(error, FOG_OVER_LIMIT,
-                  "the instance is at its limit of %d changed doors, walls and the like; remove "
-                  "some",
-                  LIMIT_FIXTURES);
+    *old = table_find(&instance->fixtures, key);
+    if (fixtures_check_room(instance, *old == NULL, error) != FOG_OK) {
         return NULL;
     }
     struct fitting *new = malloc(sizeof *new);
-    if (!live_check(instance->live, new &&table_put(&instance->fixtures, key, new) == FOG_OK)) {
+    if (!live_check(instance->live,
+                    new != NULL &&table_put(&instance->fixtures, key, new) == FOG_OK)) {
         free(new);
         error_set(error, FOG_NO_MEMORY, "out of memory");
         return NULL;
@@ -88,12 +118,19 @@ enum fog_status fixtures_put(struct instance *instance, const struct fixture *fi
 {
     struct fixture numbered = *fixture;
     numbered.sequence = instance->sequence + 1;
+    const bool is_weather = fixture_is_weather(fixture->kind);
     struct fitting *old;
-    const struct fitting *new = fit(instance, &numbered, &old, error);
-    if (new == NULL) {
+    const struct fitting *new;
+    if ((is_weather && prepare_weather(instance, fixture, error) != FOG_OK) ||
+        (new = fit(instance, &numbered, &old, error)) == NULL) {
         return error->status;
     }
     save(instance, &new->fixture, false);
+    if (is_weather) {
+        weather_replace(instance->weather,
+                        old ? &old->fixture : in_config(instance, fixture->kind, fixture->id),
+                        &new->fixture);
+    }
     if (old != NULL) {
         unlist(old);
         if (old->fixture.kind != FIXTURE_DOOR) {
@@ -103,7 +140,7 @@ enum fog_status fixtures_put(struct instance *instance, const struct fixture *fi
     }
     rebuild_under(new);
     if (new->eye != NULL) {
-        list_append(&instance->lookers, &new->eye->looking);
+        disturbance_queue(new->eye);
     }
     return FOG_OK;
 }
@@ -123,7 +160,39 @@ void fixtures_remove(struct instance *instance, enum fixture_kind kind, const ch
         save(instance, &fitting->fixture, true);
         unlist(fitting);
         rebuild_under(fitting);
+        if (fixture_is_weather(kind) && instance->weather != NULL) {
+            weather_replace(instance->weather, &fitting->fixture, in_config(instance, kind, id));
+        }
         free(fitting);
+    }
+}
+
+enum fog_status fixtures_withdraw(struct instance *instance, enum fixture_kind kind, const char *id,
+                                  struct fog_error *error)
+{
+    if (in_config(instance, kind, id) == NULL) {
+        fixtures_remove(instance, kind, id);
+        return FOG_OK;
+    }
+    struct fixture blank = {.kind = kind, .is_blank = true};
+    text_copy(blank.id, sizeof blank.id, id);
+    return fixtures_put(instance, &blank, error);
+}
+
+void fixtures_forget_carrier(struct live *live, int64_t character)
+{
+    LIST_EACH (member, &live->instances) {
+        struct instance *instance = CONTAINER_OF(member, struct instance, member);
+        if (instance->weather == NULL ||
+            table_find(&instance->weather->carriers, (uint64_t)character) == NULL) {
+            continue;
+        }
+        LIST_EACH (link, &instance->fittings) {
+            const struct fixture *light = &CONTAINER_OF(link, struct fitting, link)->fixture;
+            if (light->kind == FIXTURE_LIGHT && light->terms.light.carrier == character) {
+                fixtures_remove(instance, FIXTURE_LIGHT, light->id);
+            }
+        }
     }
 }
 
@@ -141,7 +210,7 @@ void fixtures_clear(struct instance *instance)
     masonry_clear(instance);
 }
 
-void fixtures_settle(struct instance *instance)
+static void build_walls(struct instance *instance)
 {
     struct cell_rect changed[LIMIT_FLOORS] = {0};
     LIST_EACH (link, &instance->fittings) {
@@ -155,6 +224,10 @@ void fixtures_settle(struct instance *instance)
             masonry_rebuild(instance, floor, changed[floor]);
         }
     }
+}
+
+static void place_everyone(struct instance *instance)
+{
     LIST_EACH (link, &instance->presences) {
         struct presence *presence = CONTAINER_OF(link, struct presence, member);
         vision_spoil(presence);
@@ -162,13 +235,30 @@ void fixtures_settle(struct instance *instance)
     }
 }
 
+void fixtures_settle(struct instance *instance)
+{
+    build_walls(instance);
+    weather_close(instance);
+    bool has_weather = instance->scene->plan.rules.climate != NULL;
+    LIST_EACH (link, &instance->fittings) {
+        has_weather |= fixture_is_weather(CONTAINER_OF(link, struct fitting, link)->fixture.kind);
+    }
+    if (has_weather) {
+        weather_open(instance);
+    }
+    place_everyone(instance);
+}
+
 void fixtures_refit(struct instance *instance)
 {
-    struct layout *layout = instance->scene->plan.rules.layout;
-    if (layout != instance->layout) {
-        masonry_clear(instance);
-        layout_release(instance->layout);
-        instance->layout = layout_hold(layout);
-        fixtures_settle(instance);
+    const struct scene_rules *rules = &instance->scene->plan.rules;
+    if (rules->layout == instance->layout && instance->weather == NULL && rules->climate == NULL) {
+        return;
     }
+    masonry_clear(instance);
+    layout_release(instance->layout);
+    instance->layout = layout_hold(rules->layout);
+    build_walls(instance);
+    weather_renew(instance);
+    place_everyone(instance);
 }

@@ -22,8 +22,18 @@ struct fitting *fixtures_find(const struct instance *instance, enum fixture_kind
 FOG_MUST_USE enum fog_status fixtures_put(struct instance *instance, const struct fixture *fixture,
                                           struct fog_error *error);
 
-/* Does nothing if there is none. */
+/* Takes away the instance's own, if it has one, so that any in the config counts again. */
 void fixtures_remove(struct instance *instance, enum fixture_kind kind, const char *id);
+
+/* The same, but any in the config goes too. */
+FOG_MUST_USE enum fog_status fixtures_withdraw(struct instance *instance, enum fixture_kind kind,
+                                               const char *id, struct fog_error *error);
+
+FOG_MUST_USE enum fog_status fixtures_check_room(const struct instance *instance, size_t more,
+                                                 struct fog_error *error);
+
+/* Removes the lights that a character carries, in every instance. */
+void fixtures_forget_carrier(struct live *live, int64_t character);
 
 void fixtures_clear(struct instance *instance);
 
@@ -32,7 +42,7 @@ FOG_MUST_USE enum fog_status
 fixtures_recover(struct instance *instance, const struct fixture *fixture, struct fog_error *error);
 void fixtures_settle(struct instance *instance);
 
-/* Lays them, and everyone present, over the scene's layout if a reload has changed that. */
+/* Lays them, and everyone present, over the scene's layout and climate after a reload. */
 void fixtures_refit(struct instance *instance);
 
 /* With no instance, as it starts. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "sight/way.h"
+#include "live/weather.h"
 
 enum {
     MOST_GAPS = 32, /* Between the places that one sweep looks from. */
@@ -14,7 +14,9 @@ enum {
 struct outlook outlook_of(const struct scene *scene, const struct instance *instance,
                           uint32_t floor)
 {
-    return (struct outlook){instance_surroundings(scene, instance, floor)};
+    const bool has_weather = instance != NULL && instance->weather != NULL;
+    return (struct outlook){instance_surroundings(scene, instance, floor),
+                            has_weather ? weather_sky(instance->weather, floor) : (struct sky){0}};
 }
 
 static struct cell cell_at(const struct outlook *outlook, float x, float z)
@@ -31,13 +33,17 @@ struct eye glance_eye(const struct outlook *outlook, const struct stance *stance
     if (around->terrain != NULL) {
         const float ground = terrain_height(around->terrain, eye.cell);
         eye.y = (stance->is_grounded ? ground : fmaxf(ground, stance->y)) + around->target_height;
+    } else if (outlook->sky.air != NULL) {
+        /* Nothing bears out a player's height here, and it must not talk its way above the fog. */
+        eye.y = stance->is_grounded ? outlook->sky.air->fog_base_height : stance->y;
     }
     return eye;
 }
 
 enum fog_status glance_from(const struct outlook *outlook, struct eye eye, struct cell_set *seen)
 {
-    return field_look(seen, &outlook->surroundings, eye);
+    return outlook->sky.air ? sky_look(&outlook->sky, &outlook->surroundings, eye, seen)
+                            : field_look(seen, &outlook->surroundings, eye);
 }
 
 bool glance_way_is_clear(const struct outlook *outlook, const struct stroke *stroke)
@@ -51,9 +57,11 @@ bool glance_way_is_clear(const struct outlook *outlook, const struct stroke *str
 bool glance_is_hindered(const struct outlook *outlook, const struct stroke *stroke)
 {
     const struct surroundings *around = &outlook->surroundings;
+    const struct cell_rect bounds = stroke_bounds(stroke, around->geometry);
     return around->terrain != NULL ||
-           (around->walls != NULL &&
-            walls_are_within(around->walls, stroke_bounds(stroke, around->geometry)));
+           (around->walls != NULL && walls_are_within(around->walls, bounds)) ||
+           (outlook->sky.air != NULL && bounds.width > 0 &&
+            sky_hinders(&outlook->sky, around, bounds));
 }
 
 /* The nearest cell to a point on the line between two centres, which that line therefore touches.

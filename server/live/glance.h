@@ -4,6 +4,7 @@
 
 #include "grid/stroke.h"
 #include "live/instance.h"
+#include "weather/atmosphere.h"
 
 /* Where someone is, and how far it sees. */
 struct stance {
@@ -18,9 +19,10 @@ struct stance {
 /* One floor of one instance. Borrowed until the instance or the config next changes. */
 struct outlook {
     struct surroundings surroundings;
+    struct sky sky; /* With no air, all is clear and lit. */
 };
 
-/* With no instance, as the config has it. */
+/* With no instance, with the config's walls and no weather. */
 struct outlook outlook_of(const struct scene *scene, const struct instance *instance,
                           uint32_t floor);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "live/fixtures.h"
-#include "live/presence.h"
+#include "live/weather.h"
 
 static struct instance *find_in(const struct tracked_scene *tracked, uint64_t number)
 {
@@ -55,11 +55,37 @@ struct instance *instance_enter(struct live *live, struct tracked_scene *tracked
         return NULL;
     }
     instance->used_ms = steady_ms;
+    if (tracked->scene->plan.rules.climate != NULL && weather_open(instance) == NULL) {
+        error_set(error, FOG_NO_MEMORY, "out of memory");
+        return NULL;
+    }
     return instance;
+}
+
+bool instance_has_state(const struct instance *instance)
+{
+    return instance->fixtures.count > 0 || instance->has_saved_lookers ||
+           (instance->weather != NULL && instance->weather->effects != NULL);
+}
+
+void instance_save_part(const struct instance *instance, const char *name, struct bytes bytes)
+{
+    struct live_changes *unsaved = &instance->live->unsaved;
+    struct part_change change = {instance->scene->id, instance->number, .size = bytes.size};
+    text_copy(change.name, sizeof change.name, name);
+    if (bytes.size > 0) {
+        buffer_append(&unsaved->part_bytes, bytes.data, bytes.size);
+    }
+    live_check(instance->live, !unsaved->part_bytes.failed && ARRAY_PUSH(&unsaved->parts, change));
 }
 
 void instance_clear(struct instance *instance)
 {
+    if (instance_has_state(instance)) {
+        instance_save_part(instance, "", (struct bytes){0});
+        instance->has_saved_lookers = false;
+    }
+    weather_close(instance);
     fixtures_clear(instance);
     LIST_EACH (link, &instance->presences) {
         presence_remove(CONTAINER_OF(link, struct presence, member));
@@ -68,7 +94,7 @@ void instance_clear(struct instance *instance)
 
 bool instance_is_bare(const struct instance *instance)
 {
-    return list_is_empty(&instance->presences) && instance->fixtures.count == 0 &&
+    return list_is_empty(&instance->presences) && !instance_has_state(instance) &&
            instance->onlooker_count == 0;
 }
 
@@ -80,7 +106,9 @@ void instance_destroy(struct instance *instance)
         table_remove(&instance->tracked->others, instance->number);
     }
     link_remove(&instance->member);
+    link_remove(&instance->looking);
     instance->live->instance_count--;
+    weather_close(instance);
     fixtures_clear(instance);
     layout_release(instance->layout);
     for (size_t i = 0; i < instance->buckets.capacity; i++) {

@@ -23,6 +23,7 @@ struct instance {
     struct table fixtures;             /* Of struct fitting. */
     struct link fittings;              /* The same, by sequence. */
     uint64_t sequence;
+    struct weather *weather; /* NULL while the air is clear and lit, and there are no layers. */
 
     struct link presences;
     size_t character_count;
@@ -30,6 +31,8 @@ struct instance {
     struct table teams;   /* By group. */
     size_t fresh_count;   /* Of presences whose view is up to date. */
     struct link lookers;  /* Presences to which a change may have revealed more. */
+    struct link looking;
+    bool has_saved_lookers;
     struct link onlookers;
     size_t onlooker_count;
 };
@@ -41,8 +44,14 @@ struct instance *instance_find(const struct live *live, const struct scene *scen
 struct instance *instance_enter(struct live *live, struct tracked_scene *tracked, uint64_t number,
                                 int64_t steady_ms, struct fog_error *error);
 
-/* Everyone leaves, and every fixture goes. */
+/* Everyone leaves, and every fixture goes, and the weather. */
 void instance_clear(struct instance *instance);
+
+/* Whether it has anything that closing it would take away. */
+bool instance_has_state(const struct instance *instance);
+
+/* Has the open commit keep these bytes, as struct part_change says. */
+void instance_save_part(const struct instance *instance, const char *name, struct bytes bytes);
 
 /* Only one that is bare may be destroyed. */
 bool instance_is_bare(const struct instance *instance);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "live/fixtures.h"
-#include "live/presence.h"
+#include "live/weather.h"
 
 enum {
     LEAVERS_PER_TICK = 16384,
@@ -15,12 +15,16 @@ void live_init(struct live *live)
     *live = (struct live){0};
     list_init(&live->instances);
     list_init(&live->mortals);
+    list_init(&live->looking);
+    list_init(&live->stepping);
 }
 
 void live_changes_free(struct live_changes *changes)
 {
     free(changes->fixtures.items);
     free(changes->presences.items);
+    free(changes->parts.items);
+    buffer_free(&changes->part_bytes);
 }
 
 void live_forget_closings(struct live *live)
@@ -102,7 +106,7 @@ static void expire_instances(struct live *live, int64_t steady_ms)
         list_append(&live->instances, &instance->member);
         if (instance->character_count > 0) {
             instance->used_ms = steady_ms;
-        } else if (instance->number != 0 && instance->fixtures.count > 0 &&
+        } else if (instance->number != 0 && instance_has_state(instance) &&
                    steady_ms - instance->used_ms > instance->scene->plan.rules.instance_expiry_ms) {
             instance_clear(instance);
         }
@@ -117,7 +121,9 @@ void live_expire(struct live *live, int64_t wall_ms, int64_t steady_ms)
     LIST_EACH (link, &live->mortals) {
         struct fitting *fitting = CONTAINER_OF(link, struct fitting, mortal);
         if (fitting->fixture.ends_ms <= wall_ms) {
-            fixtures_remove(fitting->instance, fitting->fixture.kind, fitting->fixture.id);
+            struct instance *instance = fitting->instance;
+            fixtures_remove(instance, fitting->fixture.kind, fitting->fixture.id);
+            weather_stir(instance->weather);
         }
     }
     expire_presences(live, steady_ms);

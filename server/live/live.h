@@ -7,6 +7,7 @@
 #ifndef FOG_LIVE_LIVE_H
 #define FOG_LIVE_LIVE_H
 
+#include "base/buffer.h"
 #include "base/list.h"
 #include "grid/cell_set.h"
 #include "live/roster.h"
@@ -36,9 +37,26 @@ struct presence_change {
     bool is_gone;
 };
 
+enum {
+    PART_NAME_SIZE = 112
+};
+
+/*
+ * For the store: bytes that an instance keeps under a name. With none, the part is gone or, if the
+ * name is empty or ends in a slash, all that begin with it are.
+ */
+struct part_change {
+    uint32_t scene;
+    uint64_t instance;
+    char name[PART_NAME_SIZE];
+    size_t size;
+};
+
 struct live_changes {
     ARRAY(struct fixture_change) fixtures;
     ARRAY(struct presence_change) presences;
+    ARRAY(struct part_change) parts;
+    struct buffer part_bytes; /* End to end. */
 };
 
 struct live {
@@ -49,6 +67,9 @@ struct live {
     struct table onlookers; /* Lists of them, by the character or group's owner that they watch. */
     struct link mortals;    /* Fixtures that end. */
     struct table closings;  /* The last record before each instance of an untracked scene closed. */
+    struct link looking;    /* Instances that may have lookers. */
+    struct link stepping;   /* Of struct weather. */
+    int64_t next_step_ms;   /* None of those is due before this. */
     struct live_changes unsaved;
     bool is_out_of_memory;
 

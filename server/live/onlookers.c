@@ -61,3 +61,8 @@ void onlookers_tell(const struct instance *instance, int64_t observer)
     tell_list(&instance->onlookers, observer);
     onlookers_tell_own(instance->live, observer);
 }
+
+void onlookers_tell_of_triggers(const struct instance *instance)
+{
+    tell_list(&instance->onlookers, 0);
+}

@@ -21,6 +21,9 @@ void onlookers_remove(struct live *live, struct onlooker *onlooker);
 /* Tells the observer's and the instance's. */
 void onlookers_tell(const struct instance *instance, int64_t observer);
 
+/* Tells only the instance's, with 0 for the observer. */
+void onlookers_tell_of_triggers(const struct instance *instance);
+
 /* Tells only the observer's. */
 void onlookers_tell_own(const struct live *live, int64_t observer);
 

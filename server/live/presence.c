@@ -6,6 +6,7 @@
 
 #include "live/onlookers.h"
 #include "live/team.h"
+#include "live/torches.h"
 #include "live/vision.h"
 
 static void save(const struct presence *presence, bool is_gone)
@@ -49,8 +50,9 @@ static void move_body(struct presence *presence, struct post to)
     }
 }
 
-static void move_eye(struct presence *presence, struct eye eye, struct span span)
+static void move_eye(struct presence *presence, struct eye eye, struct cell_rect reach)
 {
+    const struct span span = span_of(presence->stance.floor, reach);
     const bool has_new_span = memcmp(&span, &presence->span, sizeof span) != 0;
     if (has_new_span) {
         buckets_move_eye(presence->instance, presence, presence->span, span);
@@ -60,6 +62,7 @@ static void move_eye(struct presence *presence, struct eye eye, struct span span
         vision_spoil(presence);
     }
     presence->eye = eye;
+    presence->reach = reach;
     presence->span = span;
 }
 
@@ -70,8 +73,9 @@ void presence_remove(struct presence *presence)
     }
     struct instance *instance = presence->instance;
     vision_spoil(presence);
-    move_eye(presence, presence->eye, (struct span){0});
+    move_eye(presence, presence->eye, (struct cell_rect){0});
     move_body(presence, (struct post){0});
+    torches_follow(presence);
     presence_set_groups(presence, NULL, 0);
     if (presence->character != 0) {
         save(presence, true);
@@ -97,6 +101,16 @@ static struct cell_rect reach_of(struct eye eye, const struct geometry *geometry
                               MIN_OF(eye.cell.z + reach + 1, geometry->cells_z) - z};
 }
 
+/* In whole degrees, so that a last bit of the library's arc tangent changes nothing. */
+static void turn(struct presence *presence, const struct stance *to)
+{
+    const double dx = (double)to->x - presence->stance.x;
+    const double dz = (double)to->z - presence->stance.z;
+    if (dx != 0 || dz != 0) {
+        presence->heading = (float)round(atan2(dx, dz) * 180 / M_PI);
+    }
+}
+
 void presence_place(struct presence *presence, const struct stance *stance)
 {
     const struct instance *instance = presence->instance;
@@ -106,6 +120,9 @@ void presence_place(struct presence *presence, const struct stance *stance)
     if (stance->floor != presence->stance.floor || !is_as_saved) {
         vision_spoil(presence);
     }
+    if (instance->weather != NULL && presence->post.is_on_grid) {
+        turn(presence, stance);
+    }
     presence->stance = *stance;
     if (!is_as_saved) {
         save(presence, false);
@@ -114,9 +131,12 @@ void presence_place(struct presence *presence, const struct stance *stance)
     const struct eye eye = glance_eye(&outlook, stance);
     struct cell cell;
     const bool is_on_grid = geometry_find_cell(geometry, stance->x, stance->z, &cell);
-    move_eye(presence, eye,
-             is_on_grid ? span_of(stance->floor, reach_of(eye, geometry)) : (struct span){0});
+    move_eye(presence, eye, is_on_grid ? reach_of(eye, geometry) : (struct cell_rect){0});
     move_body(presence, (struct post){is_on_grid, stance->floor, eye.cell});
+    if (instance->weather != NULL || presence->exposure != 0) {
+        torches_follow(presence);
+        weather_expose(presence);
+    }
 }
 
 void presence_hear(struct presence *presence, int64_t time_ms, int64_t steady_ms)
@@ -140,42 +160,4 @@ void presence_set_groups(struct presence *presence, const int64_t *groups, size_
     if (presence->character != 0) {
         onlookers_tell(presence->instance, presence->character);
     }
-}
-
-static int compare_ranks(const void *a, const void *b)
-{
-    const uint64_t first = (*(struct presence *const *)a)->rank;
-    const uint64_t second = (*(struct presence *const *)b)->rank;
-    return (first > second) - (first < second);
-}
-
-void presence_disturb(struct instance *instance, uint32_t floor, struct cell_rect cells)
-{
-    const struct span span = span_of(floor, cells);
-    ARRAY(struct presence *) near = {0};
-    SPAN_EACH (at, span) {
-        const struct bucket *bucket = bucket_find(instance, floor, at);
-        for (size_t i = 0; bucket != NULL && i < bucket->eyes.count; i++) {
-            struct presence *eye = bucket->eyes.items[i];
-            const struct cell_rect common =
-                cell_rect_intersection(reach_of(eye->eye, &instance->scene->plan.geometry), cells);
-            /* It is in many buckets, and is taken from the first. */
-            if (common.width > 0 && common.x / BUCKET_SIDE == at.x &&
-                common.z / BUCKET_SIDE == at.z) {
-                live_check(instance->live, ARRAY_PUSH(&near, eye));
-            }
-        }
-    }
-    if (near.count > 1) {
-        qsort(near.items, near.count, sizeof *near.items, compare_ranks);
-    }
-    for (size_t i = 0; i < near.count; i++) {
-        struct presence *eye = near.items[i];
-        vision_spoil(eye);
-        presence_place(eye, &eye->stance);
-        if (!link_is_listed(&eye->looking)) {
-            list_append(&instance->lookers, &eye->looking);
-        }
-    }
-    free(near.items);
 }

@@ -26,7 +26,10 @@ struct presence {
     struct stance stance;
     struct post post;
     struct eye eye;
-    struct span span; /* Empty if it is off the grid. */
+    struct cell_rect reach; /* Empty if it is off the grid, like the next. */
+    struct span span;
+    float heading;    /* Of its last move, in degrees from +Z towards +X. */
+    uint8_t exposure; /* A bit for each layer whose effect it is in. */
     size_t team_count;
     struct team *teams[LIMIT_GROUPS];
 
@@ -60,8 +63,5 @@ void presence_place(struct presence *presence, const struct stance *stance);
 void presence_hear(struct presence *presence, int64_t time_ms, int64_t steady_ms);
 
 void presence_set_groups(struct presence *presence, const int64_t *groups, size_t count);
-
-/* Tells those who may see some cells that sight has changed there, and has them look again. */
-void presence_disturb(struct instance *instance, uint32_t floor, struct cell_rect cells);
 
 #endif

@@ -29,6 +29,14 @@ void vision_spoil(struct presence *presence)
     }
 }
 
+void vision_note_effects(struct presence *presence)
+{
+    note_change(presence);
+    for (size_t i = 0; i < presence->team_count; i++) {
+        team_note_change(presence->teams[i]);
+    }
+}
+
 void vision_keep_glimpse(struct presence *presence)
 {
     const bool is_watched = presence->field.words.items != NULL;

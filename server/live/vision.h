@@ -12,6 +12,9 @@
 /* To be called when what it sees may have changed in any way but by another's move. */
 void vision_spoil(struct presence *presence);
 
+/* To be called when only the effects on it, or in its view, may have changed. */
+void vision_note_effects(struct presence *presence);
+
 /* To be called just after glance_along has looked from its stance, which spares looking twice. */
 void vision_keep_glimpse(struct presence *presence);
 
@@ -25,6 +28,15 @@ struct viewer {
     struct team *team;
     uint32_t floor; /* Of a team's cells. */
 };
+
+/* NULL if it sees nothing. */
+static inline const struct instance *viewer_instance(struct viewer viewer)
+{
+    if (viewer.presence != NULL) {
+        return viewer.presence->instance;
+    }
+    return viewer.team ? viewer.team->instance : NULL;
+}
 
 /* Each replaces what `out` held, and adds what it cost, in cells, to `*work`. */
 void vision_read_characters(struct viewer viewer, struct roster *out, int64_t *work);

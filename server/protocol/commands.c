@@ -1,12 +1,10 @@
 #include "protocol/commands.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "protocol/fittings.h"
 #include "protocol/ground.h"
+#include "protocol/weather_commands.h"
 
 enum {
     USUAL_GRANT_LIFE_MS = 30 * 1000,
@@ -142,6 +140,22 @@ static enum fog_status read_action(const struct reading *reading, const Fog__Com
         return fittings_read_wall(reading, command->set_wall);
     case FOG__COMMAND__ACTION_SET_WARD:
         return fittings_read_ward(reading, command->set_ward);
+    case FOG__COMMAND__ACTION_SET_WEATHER:
+        return weather_read_settings(reading, command->set_weather);
+    case FOG__COMMAND__ACTION_SET_LIGHT:
+        return weather_read_light(reading, command->set_light);
+    case FOG__COMMAND__ACTION_SET_FOG_VOLUME:
+        return weather_read_volume(reading, command->set_fog_volume);
+    case FOG__COMMAND__ACTION_SET_EMITTER:
+        return weather_read_emitter(reading, command->set_emitter);
+    case FOG__COMMAND__ACTION_SET_TRIGGER:
+        return weather_read_trigger(reading, command->set_trigger);
+    case FOG__COMMAND__ACTION_SWITCH_EMITTERS:
+        return weather_read_switch(reading, command->switch_emitters);
+    case FOG__COMMAND__ACTION_FILL:
+        return weather_read_fill(reading, command->fill);
+    case FOG__COMMAND__ACTION_STEP_WEATHER:
+        return weather_read_step(reading, command->step_weather);
     default:
         return error_fail(reading->error, FOG_INVALID,
                           "the command is empty, or newer than this daemon");
@@ -157,75 +171,4 @@ enum fog_status commands_read(const Fog__Command *command, const struct claims *
         return error_fail(error, FOG_FORBIDDEN, "a player may give no command but its own Leave");
     }
     return read_action(&(struct reading){claims, hub, order, error}, command);
-}
-
-static void describe_ground(const struct order *order, char *text, size_t size)
-{
-    static const char *const shapes[] = {"all", "a disc", "a rectangle", "a region"};
-    text[0] = '\0';
-    if (order->scene != NULL) {
-        snprintf(text, size, ", %s of scene \"%s\"", shapes[order->area.kind],
-                 order->scene->plan.name);
-    }
-}
-
-static void describe_terms(const struct order *order, char *text, size_t size)
-{
-    text[0] = '\0';
-    if (order->kind == ORDER_RESET || order->kind == ORDER_RESET_EVERYONE) {
-        snprintf(text, size, ", %s XP", order->takes_back_xp ? "taking back" : "keeping");
-    } else if (order->kind == ORDER_SET_TIER || order->kind == ORDER_SET_MULTIPLIER) {
-        snprintf(text, size, ", to %g",
-                 order->kind == ORDER_SET_TIER ? (double)order->tier : order->multiplier);
-    } else if (order->other != 0) {
-        snprintf(text, size, ", %s %" PRId64,
-                 order->kind == ORDER_COPY ? "from character" : "group", order->other);
-    }
-}
-
-static void describe_fitting(const struct order *order, char *text, size_t size)
-{
-    const struct fixture *fixture = &order->fixture;
-    const char *deed = order->removes ? "removed" : "set";
-    if (fixture->kind == FIXTURE_DOOR) {
-        deed = fixture->terms.door.is_open ? "opened" : "shut";
-    }
-    snprintf(text, size, "\"%s\" %s, in instance %" PRIu64 " of scene \"%s\"", fixture->id, deed,
-             order->instance, order->scene->plan.name);
-}
-
-/* A game server's everyday commands would drown the audit, but not those that destroy. */
-bool commands_describe(const Fog__Command *command, const struct order *order, enum role role,
-                       struct audit_entry *entry)
-{
-    const bool destroys = order->kind == ORDER_RESET || order->kind == ORDER_RESET_EVERYONE ||
-                          order->kind == ORDER_ERASE;
-    if (!destroys && (role != ROLE_ADMIN || order->kind == ORDER_LEAVE)) {
-        return false;
-    }
-    char whom[48] = "everyone";
-    char ground[NAME_SIZE + 32];
-    char terms[48];
-    if (order->character != 0) {
-        snprintf(whom, sizeof whom, "%s %" PRId64, order->character < 0 ? "group" : "character",
-                 imaxabs(order->character));
-    }
-    describe_ground(order, ground, sizeof ground);
-    describe_terms(order, terms, sizeof terms);
-    const char *action =
-        protobuf_c_message_descriptor_get_field(&fog__command__descriptor, command->action_case)
-            ->name;
-    text_copy(entry->action, sizeof entry->action,
-              order->kind == ORDER_RESTORE ? "restore_map" : action);
-    text_copy(entry->by, sizeof entry->by, command->by);
-    text_make_printable(entry->by);
-    if (order->kind == ORDER_FIT) {
-        describe_fitting(order, entry->detail, sizeof entry->detail);
-    } else if (order->kind == ORDER_CLOSE_INSTANCE) {
-        snprintf(entry->detail, sizeof entry->detail, "instance %" PRIu64 " of scene \"%s\"",
-                 order->instance, order->scene->plan.name);
-    } else {
-        snprintf(entry->detail, sizeof entry->detail, "%s%s%s", whom, ground, terms);
-    }
-    return true;
 }

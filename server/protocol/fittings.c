@@ -4,16 +4,19 @@
 
 #include "rules/trail.h"
 
-static enum fog_status begin(const struct reading *reading, enum fixture_kind kind,
-                             const char *scene, uint64_t instance, const char *id)
+enum fog_status fittings_read_instance(const struct reading *reading, enum order_kind kind,
+                                       const char *scene, uint64_t instance)
 {
-    struct order *order = reading->order;
-    order->kind = ORDER_FIT;
-    order->instance = instance;
-    order->fixture.kind = kind;
-    if (reading_scene(reading, scene) != FOG_OK ||
-        scene_check_active(order->scene, reading->error) != FOG_OK ||
-        text_check_name(id, "id", reading->error) != FOG_OK) {
+    reading->order->kind = kind;
+    reading->order->instance = instance;
+    const enum fog_status status = reading_scene(reading, scene);
+    return status == FOG_OK ? scene_check_active(reading->order->scene, reading->error) : status;
+}
+
+enum fog_status fittings_read_id(const struct reading *reading, const char *id,
+                                 char copy[FIXTURE_ID_SIZE])
+{
+    if (text_check_name(id, "id", reading->error) != FOG_OK) {
         return reading->error->status;
     }
     if (strlen(id) >= FIXTURE_ID_SIZE) {
@@ -21,11 +24,19 @@ static enum fog_status begin(const struct reading *reading, enum fixture_kind ki
                           "the id \"%.32s...\" is past the limit of %d bytes", id,
                           FIXTURE_ID_SIZE - 1);
     }
-    text_copy(order->fixture.id, sizeof order->fixture.id, id);
+    text_copy(copy, FIXTURE_ID_SIZE, id);
     return FOG_OK;
 }
 
-static enum fog_status finish(const struct reading *reading)
+enum fog_status fittings_begin(const struct reading *reading, enum fixture_kind kind,
+                               const char *scene, uint64_t instance, const char *id)
+{
+    reading->order->fixture.kind = kind;
+    const enum fog_status status = fittings_read_instance(reading, ORDER_FIT, scene, instance);
+    return status == FOG_OK ? fittings_read_id(reading, id, reading->order->fixture.id) : status;
+}
+
+enum fog_status fittings_finish(const struct reading *reading)
 {
     const struct order *order = reading->order;
     return order->removes ? FOG_OK
@@ -36,8 +47,8 @@ enum fog_status fittings_read_door(const struct reading *reading, const Fog__Set
 {
     reading->order->fixture.terms.door.is_open = door->open != 0;
     const enum fog_status status =
-        begin(reading, FIXTURE_DOOR, door->scene, door->instance, door->id);
-    return status == FOG_OK ? finish(reading) : status;
+        fittings_begin(reading, FIXTURE_DOOR, door->scene, door->instance, door->id);
+    return status == FOG_OK ? fittings_finish(reading) : status;
 }
 
 enum fog_status fittings_read_wall(const struct reading *reading, const Fog__SetWall *wall)
@@ -68,8 +79,8 @@ enum fog_status fittings_read_wall(const struct reading *reading, const Fog__Set
     fixture->terms.wall.is_breach = wall->breach != 0;
     reading->order->removes = wall->shape_case == FOG__SET_WALL__SHAPE__NOT_SET;
     const enum fog_status status =
-        begin(reading, FIXTURE_WALL, wall->scene, wall->instance, wall->id);
-    return status == FOG_OK ? finish(reading) : status;
+        fittings_begin(reading, FIXTURE_WALL, wall->scene, wall->instance, wall->id);
+    return status == FOG_OK ? fittings_finish(reading) : status;
 }
 
 enum fog_status fittings_read_ward(const struct reading *reading, const Fog__SetWard *ward)
@@ -80,9 +91,9 @@ enum fog_status fittings_read_ward(const struct reading *reading, const Fog__Set
     order->fixture.terms.ward.radius = ward->radius;
     order->removes = ward->radius == 0;
     order->life_ms = ward->life_ms;
-    if (begin(reading, FIXTURE_WARD, ward->scene, ward->instance, ward->id) != FOG_OK) {
+    if (fittings_begin(reading, FIXTURE_WARD, ward->scene, ward->instance, ward->id) != FOG_OK) {
         return reading->error->status;
     }
     order->fixture.floor = trail_find_floor(&order->scene->plan.rules, ward->y);
-    return finish(reading);
+    return fittings_finish(reading);
 }

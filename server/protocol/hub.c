@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "engine/stepping.h"
 #include "engine/wipes.h"
 #include "protocol/ration.h"
 #include "protocol/session.h"
@@ -55,6 +56,8 @@ int64_t hub_delay_ms(const struct hub *hub)
     if (!list_is_empty(&hub->restless)) {
         due_us = MIN_OF(due_us, hub->next_views_us);
     }
+    const int64_t step_ms = stepping_due_ms(hub->engine);
+    due_us = step_ms == INT64_MAX ? due_us : MIN_OF(due_us, step_ms * 1000);
     return due_us == INT64_MAX ? 0 : MAX_OF((due_us - now_us + 999) / 1000, 1);
 }
 

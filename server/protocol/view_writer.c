@@ -5,7 +5,8 @@
 #include "protocol/session.h"
 
 enum {
-    MOST_RUNS = 32768
+    MOST_RUNS = 32768,
+    MOST_VALUES = 32768, /* Of each layer. */
 };
 
 _Static_assert(sizeof(struct cell_run) == 2 * sizeof(uint32_t), "runs are sent as they lie");
@@ -18,11 +19,15 @@ void view_begin(struct view_writer *writer, struct session *session, uint32_t wa
     writer->view.watch = watch;
     writer->view.is_first = is_first;
     writer->view.sightings = writer->pointers;
+    writer->view.exposures = writer->exposure_pointers;
+    writer->view.firings = writer->firing_pointers;
 }
 
 bool view_has_news(const struct view_writer *writer)
 {
-    return writer->view.is_first || writer->view.visible != NULL || writer->view.n_sightings > 0;
+    const Fog__View *view = &writer->view;
+    return view->is_first || view->visible != NULL || view->effects != NULL ||
+           view->n_sightings + view->n_exposures + view->n_firings > 0;
 }
 
 void view_send(struct view_writer *writer, bool has_more)
@@ -82,4 +87,61 @@ void view_add_sighting(struct view_writer *writer, int64_t observer,
         sighting->entered = take_ids(writer, &change->entered, &entered, &sighting->n_entered);
         sighting->left = take_ids(writer, &change->left, &left, &sighting->n_left);
     }
+}
+
+void view_add_effects(struct view_writer *writer, const struct view_effects *effects)
+{
+    const size_t cells = effects->layer_count ? effects->values.size / effects->layer_count : 0;
+    fog__effects__init(&writer->effects);
+    writer->effects.step = effects->step;
+    writer->effects.step_ms = effects->step_ms;
+    writer->effects.n_layers = effects->layer_count;
+    writer->effects.layers = writer->layer_pointers;
+    writer->view.effects = &writer->effects;
+    for (size_t first = 0; first < cells; first += MOST_VALUES) {
+        if (first > 0) {
+            view_send(writer, true);
+        }
+        for (size_t i = 0; i < effects->layer_count; i++) {
+            Fog__LayerValues *layer = writer->layer_pointers[i] = &writer->layers[i];
+            fog__layer_values__init(layer);
+            layer->layer = (char *)effects->names[i];
+            layer->values =
+                (ProtobufCBinaryData){MIN_OF(cells - first, MOST_VALUES),
+                                      (uint8_t *)effects->values.data + i * cells + first};
+        }
+        writer->view.effects = &writer->effects;
+    }
+}
+
+void view_add_exposure(struct view_writer *writer, int64_t character, uint8_t exposure,
+                       const struct layer_names *names)
+{
+    if (writer->view.n_exposures == VIEW_MOST_NOTES) {
+        view_send(writer, true);
+    }
+    const size_t at = writer->view.n_exposures++;
+    Fog__Exposure *message = writer->exposure_pointers[at] = &writer->exposures[at];
+    fog__exposure__init(message);
+    message->character = character;
+    message->layers = writer->exposure_names[at];
+    for (size_t i = 0; i < names->count; i++) {
+        if (exposure >> i & 1) {
+            message->layers[message->n_layers++] = (char *)names->names[i];
+        }
+    }
+}
+
+void view_add_firing(struct view_writer *writer, const char *trigger, uint64_t count, bool holds)
+{
+    if (writer->view.n_firings == VIEW_MOST_NOTES) {
+        view_send(writer, true);
+    }
+    const size_t at = writer->view.n_firings++;
+    Fog__Firing *firing = writer->firing_pointers[at] = &writer->firings[at];
+    fog__firing__init(firing);
+    text_copy(writer->firing_ids[at], FIXTURE_ID_SIZE, trigger);
+    firing->trigger = writer->firing_ids[at];
+    firing->count = count;
+    firing->holds = holds;
 }

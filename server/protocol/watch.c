@@ -7,6 +7,7 @@
 #include "live/vision.h"
 #include "protocol/session.h"
 #include "protocol/view_writer.h"
+#include "rules/climate.h"
 
 enum {
     MOST_FOR_AN_INSTANCE = 16,
@@ -14,12 +15,14 @@ enum {
     SPARE_OBSERVERS = 1024,
     /* A large group's cells are sent whole, and so less often. */
     REST_US_A_RUN = 50,
+    VALUES_A_US = 2,
 };
 
 /* Whom an observer was last said to see. */
 struct told {
     int64_t observer;
     struct roster sees;
+    uint8_t exposure;
     struct link link;
 };
 
@@ -65,7 +68,8 @@ static void drop_passers_by(struct watch *watch)
     LIST_EACH (link, &watch->changed) {
         struct told *told = CONTAINER_OF(link, struct told, link);
         const struct viewer viewer = viewer_of(watch, told->observer);
-        if (told->sees.count == 0 && viewer.presence == NULL && viewer.team == NULL) {
+        if (told->sees.count == 0 && told->exposure == 0 && viewer.presence == NULL &&
+            viewer.team == NULL) {
             link_remove(link);
             table_remove(&watch->told, (uint64_t)told->observer);
             told_destroy(told);
@@ -77,6 +81,11 @@ static void drop_passers_by(struct watch *watch)
 static void notice(struct onlooker *onlooker, int64_t observer)
 {
     struct watch *watch = CONTAINER_OF(onlooker, struct watch, onlooker);
+    if (observer == 0) {
+        watch->has_trigger_news = true;
+        make_restless(watch);
+        return;
+    }
     struct told *told = table_find(&watch->told, (uint64_t)observer);
     if (told == NULL) {
         if (watch->told.count >= 2 * watch->kept_count + SPARE_OBSERVERS) {
@@ -129,6 +138,7 @@ static enum fog_status listen(struct watch *watch, struct fog_error *error)
                           MOST_FOR_AN_INSTANCE);
     } else {
         notice_all(watch, onlooker->instance);
+        watch->has_trigger_news = true;
     }
     return onlookers_add(&engine->live, onlooker) == FOG_OK ? FOG_OK : error_no_memory(error);
 }
@@ -161,6 +171,7 @@ void watch_destroy(struct watch *watch)
     }
     table_free(&watch->told);
     free(watch->runs.items);
+    told_weather_free(&watch->weather);
     free(watch);
 }
 
@@ -170,7 +181,8 @@ static bool runs_equal(const struct cell_runs *a, const struct cell_runs *b)
            (a->count == 0 || memcmp(a->items, b->items, a->count * sizeof *a->items) == 0);
 }
 
-static void tell_cells(struct watch *watch, struct viewer viewer, struct view_writer *writer,
+/* Returns whether they had changed. */
+static bool tell_cells(struct watch *watch, struct viewer viewer, struct view_writer *writer,
                        int64_t *work)
 {
     struct hub *hub = watch->session->hub;
@@ -180,7 +192,7 @@ static void tell_cells(struct watch *watch, struct viewer viewer, struct view_wr
     vision_read_cells(viewer, &hub->runs, work);
     if (watch->has_begun && instance == watch->runs_instance && floor == watch->runs_floor &&
         runs_equal(&hub->runs, &watch->runs)) {
-        return;
+        return false;
     }
     const size_t count = hub->runs.count;
     watch->runs.count = 0;
@@ -193,6 +205,18 @@ static void tell_cells(struct watch *watch, struct viewer viewer, struct view_wr
     watch->rests_until_us = hub->engine->now.steady_us + (int64_t)count * REST_US_A_RUN;
     view_add_cells(writer, instance, floor, watch->request.scene->plan.geometry.cells_x,
                    &watch->runs);
+    return true;
+}
+
+static void tell_exposure(const struct watch *watch, struct told *told,
+                          const struct presence *presence, struct view_writer *writer)
+{
+    const uint8_t exposure = presence ? presence->exposure : 0;
+    if (exposure != told->exposure) {
+        told->exposure = exposure;
+        view_add_exposure(writer, told->observer, exposure,
+                          climate_layers(watch->request.scene->plan.rules.climate));
+    }
 }
 
 /* Returns its cost. */
@@ -201,9 +225,16 @@ static int64_t tell_of(struct watch *watch, struct told *told, struct view_write
     struct hub *hub = watch->session->hub;
     const struct viewer viewer = viewer_of(watch, told->observer);
     int64_t work = OBSERVER_COST;
-    if (watch->request.wants_cells) {
-        tell_cells(watch, viewer, writer, &work);
+    const bool has_new_cells =
+        watch->request.wants_cells && tell_cells(watch, viewer, writer, &work);
+    if (watch->request.wants_effects) {
+        watch_tell_effects(&watch->weather, viewer_instance(viewer), watch->runs_floor,
+                           &watch->runs, has_new_cells, writer, &work);
+        watch->rests_until_us =
+            MAX_OF(watch->rests_until_us,
+                   hub->engine->now.steady_us + (int64_t)watch->weather.values.size / VALUES_A_US);
     }
+    tell_exposure(watch, told, viewer.presence, writer);
     vision_read_characters(viewer, &hub->seen, &work);
     /* Reading may have brought a team up to date, and that change is in what was read. */
     link_remove(&told->link);
@@ -226,6 +257,12 @@ bool watch_tell(struct watch *watch, int64_t *budget)
         list_splice(&watch->round, &watch->changed);
     }
     view_begin(writer, session, watch->request.id, !watch->has_begun);
+    if (watch->has_trigger_news) {
+        int64_t work = 0;
+        watch_tell_triggers(&watch->weather, watch->onlooker.instance, writer, &work);
+        watch->has_trigger_news = false;
+        *budget -= work;
+    }
     while (!list_is_empty(&watch->round) && *budget > 0 && session_can_push(session)) {
         *budget -= tell_of(watch, CONTAINER_OF(watch->round.next, struct told, link), writer);
     }

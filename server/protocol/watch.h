@@ -8,6 +8,7 @@
 #define FOG_PROTOCOL_WATCH_H
 
 #include "live/onlookers.h"
+#include "protocol/watch_weather.h"
 
 struct session;
 
@@ -18,6 +19,7 @@ struct watch_request {
     uint32_t floor;
     int64_t observer; /* A character, a group's owner, or 0 for all. */
     bool wants_cells;
+    bool wants_effects;
 };
 
 struct watch {
@@ -37,6 +39,8 @@ struct watch {
     struct cell_runs runs; /* As last told, like the next two. */
     uint64_t runs_instance;
     uint32_t runs_floor;
+    struct told_weather weather;
+    bool has_trigger_news;
 };
 
 /* It is due at once. NULL if it cannot be made. */

@@ -61,11 +61,12 @@ static enum fog_status add(struct session *session, const Fog__Watch *request, i
         return error->status;
     }
     const int64_t observer = request->group ? group_owner(request->group) : request->character;
-    struct watch *watch =
-        watch_create(session,
-                     (struct watch_request){request->id, scene, request->instance, request->floor,
-                                            observer, observer != 0 && !request->without_cells},
-                     error);
+    const bool wants_cells = observer != 0 && !request->without_cells;
+    struct watch *watch = watch_create(session,
+                                       (struct watch_request){request->id, scene, request->instance,
+                                                              request->floor, observer, wants_cells,
+                                                              wants_cells && request->with_effects},
+                                       error);
     if (watch == NULL) {
         return error->status;
     }

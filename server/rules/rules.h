@@ -38,6 +38,20 @@ struct tier_rules {
     struct perks perks[TIER_COUNT]; /* Each includes those of the tiers below. */
 };
 
+enum {
+    LIMIT_STAIRS = 256
+};
+
+/* Where a player may change floors. With none, anywhere. */
+struct stairs {
+    size_t count;
+    float radius;
+    struct {
+        float x;
+        float z;
+    } items[LIMIT_STAIRS];
+};
+
 struct scene_rules {
     float sight_radius; /* 0: by tier. */
     double award_area;  /* In square metres; above 0. */
@@ -58,6 +72,7 @@ struct scene_rules {
     bool steps_by_command;   /* Its weather moves only when a source says so. */
     struct climate *climate; /* The config's. NULL if the air is clear and lit, with no layers. */
     struct atlas *atlas;     /* The config's. NULL if there is nothing to find and no mask. */
+    struct stairs stairs;
 };
 
 struct scene_plan {

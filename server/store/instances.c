@@ -4,8 +4,12 @@
 #include <string.h>
 
 #include "engine/attendance.h"
+#include "engine/lookers.h"
 #include "engine/replay.h"
+#include "engine/stepping.h"
 #include "live/fixtures.h"
+#include "live/weather_parts.h"
+#include "store/rows.h"
 #include "store/store.h"
 
 static void bind_key(struct query *query, const struct fixture_change *change)
@@ -35,10 +39,11 @@ static void save_fixture(struct database *writer, const struct fixture_change *c
         terms.size--;
     }
     struct query save = database_query(
-        writer, "REPLACE INTO fixture VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        writer, "REPLACE INTO fixture VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     bind_key(&save, change);
     query_bind_unsigned(&save, fixture->sequence);
     query_bind(&save, fixture->ends_ms);
+    query_bind(&save, fixture->is_blank);
     query_bind(&save, fixture->floor);
     query_bind_real(&save, fixture->x);
     query_bind_real(&save, fixture->y);
@@ -62,6 +67,26 @@ static void save_presence(struct database *writer, const struct presence_change 
     query_run(&save);
 }
 
+static void save_part(struct database *writer, const struct part_change *change, struct bytes bytes)
+{
+    const size_t length = strlen(change->name);
+    const char *sql = "REPLACE INTO part VALUES (?, ?, ?, ?, ?)";
+    if (bytes.size == 0) {
+        sql = length == 0 || change->name[length - 1] == '/'
+                  ? "DELETE FROM part WHERE scene = ? AND instance = ? AND instr(name, ?) = 1"
+                  : "DELETE FROM part WHERE scene = ? AND instance = ? AND name = ?";
+    }
+    struct query save = database_query(writer, sql);
+    query_bind(&save, change->scene);
+    query_bind_unsigned(&save, change->instance);
+    query_bind_text(&save, change->name);
+    if (bytes.size > 0) {
+        query_bind(&save, row_checksum((int64_t)table_key_of_text(change->name), bytes));
+        query_bind_bytes(&save, bytes);
+    }
+    query_run(&save);
+}
+
 void instances_save(struct database *writer, const struct live_changes *changes)
 {
     for (size_t i = 0; i < changes->fixtures.count; i++) {
@@ -71,6 +96,12 @@ void instances_save(struct database *writer, const struct live_changes *changes)
     for (size_t i = 0; i < changes->presences.count; i++) {
         save_presence(writer, &changes->presences.items[i]);
     }
+    for (size_t i = 0, offset = 0; i < changes->parts.count; i++) {
+        const size_t size = changes->parts.items[i].size;
+        save_part(writer, &changes->parts.items[i],
+                  (struct bytes){size ? changes->part_bytes.data + offset : NULL, size});
+        offset += size;
+    }
 }
 
 static struct fixture read_fixture(struct query *query)
@@ -79,6 +110,7 @@ static struct fixture read_fixture(struct query *query)
     text_copy(fixture.id, sizeof fixture.id, query_text(query));
     fixture.sequence = query_unsigned(query);
     fixture.ends_ms = query_integer(query);
+    fixture.is_blank = query_integer(query) != 0;
     fixture.floor = query_small(query);
     fixture.x = (float)query_real(query);
     fixture.y = (float)query_real(query);
@@ -96,8 +128,8 @@ static struct fixture read_fixture(struct query *query)
 static void resume_fixtures(struct database *database, struct engine *engine)
 {
     struct query query = database_query(
-        database, "SELECT scene, instance, kind, id, sequence, ends_ms, floor, x, y, z, to_x, to_z,"
-                  " terms FROM fixture ORDER BY scene, instance, sequence");
+        database, "SELECT scene, instance, kind, id, sequence, ends_ms, is_blank, floor, x, y, z,"
+                  " to_x, to_z, terms FROM fixture ORDER BY scene, instance, sequence");
     while (query_next(&query)) {
         const struct scene *scene = scenes_get(&engine->world.scenes, query_unsigned(&query));
         const uint64_t number = query_unsigned(&query);
@@ -143,11 +175,59 @@ static void resume_presences(struct database *database, struct engine *engine)
     query_finish(&query);
 }
 
+static void resume_parts(struct database *database, struct engine *engine)
+{
+    struct query query =
+        database_query(database, "SELECT scene, instance, name, checksum, bytes FROM part");
+    while (query_next(&query)) {
+        const struct scene *scene = scenes_get(&engine->world.scenes, query_unsigned(&query));
+        const uint64_t number = query_unsigned(&query);
+        const char *name = query_text(&query);
+        const int64_t checksum = query_integer(&query);
+        const struct bytes bytes = query_bytes(&query);
+        struct instance *instance =
+            scene != NULL && scene->is_active ? attendance_open(engine, scene, number, NULL) : NULL;
+        if (instance == NULL) {
+            continue;
+        }
+        const enum fog_status status =
+            checksum == row_checksum((int64_t)table_key_of_text(name), bytes)
+                ? weather_load(instance->weather, name, bytes)
+                : FOG_DAMAGED;
+        live_check(&engine->live, status != FOG_NO_MEMORY);
+        if (status == FOG_OK) {
+            lookers_load(instance, name, bytes);
+        } else if (status == FOG_DAMAGED) {
+            log_error(engine->log,
+                      "part \"%s\" of instance %" PRIu64
+                      " of scene \"%s\" is damaged, and left out",
+                      name, number, scene->plan.name);
+        }
+    }
+}
+
+/* Nothing has changed for those who are there, though much has been put in place. */
+static void calm_down(struct live *live)
+{
+    LIST_EACH (link, &live->instances) {
+        struct instance *instance = CONTAINER_OF(link, struct instance, member);
+        if (instance->weather != NULL) {
+            weather_calm(instance->weather);
+        }
+        LIST_EACH (member, &instance->presences) {
+            weather_expose(CONTAINER_OF(member, struct presence, member));
+        }
+    }
+}
+
 enum fog_status instances_resume(struct database *writer, struct engine *engine,
                                  struct fog_error *error)
 {
     resume_fixtures(writer, engine);
     resume_presences(writer, engine);
+    resume_parts(writer, engine);
+    stepping_start(engine);
+    calm_down(&engine->live);
     if (engine->live.is_out_of_memory) {
         database_fail_for_memory(writer);
     } else if (engine->failure.status != FOG_OK) {

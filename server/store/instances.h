@@ -1,4 +1,4 @@
-/* The rows of open instances: their fixtures, and who is present. */
+/* The rows of open instances: their fixtures, their weather, and who is present. */
 #ifndef FOG_STORE_INSTANCES_H
 #define FOG_STORE_INSTANCES_H
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sight/layout.h"
+#include "rules/climate.h"
 
 /* After a rename, a name can be used again. No name has a tab, so the award ids still differ. */
 static void choose_first_name(const struct scenes *scenes, struct scene *scene)
@@ -30,6 +30,7 @@ struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
     *scene = (struct scene){.id = (uint32_t)scenes->by_id.count, .plan = *plan};
     scene->plan.rules.atlas = NULL;
     scene->plan.rules.layout = NULL;
+    scene->plan.rules.climate = NULL;
     choose_first_name(scenes, scene);
     return scene;
 }
@@ -134,6 +135,8 @@ void scene_adopt_rules(struct scene *scene, const struct scene_rules *rules)
     }
     layout_hold(rules->layout);
     layout_release(scene->plan.rules.layout);
+    climate_hold(rules->climate);
+    climate_release(scene->plan.rules.climate);
     scene->plan.rules = *rules;
     note_taken(scene);
     atlas_release(old);
@@ -150,6 +153,7 @@ void scenes_free(struct scenes *scenes)
         free(scene->is_taken);
         atlas_release(scene->plan.rules.atlas);
         layout_release(scene->plan.rules.layout);
+        climate_release(scene->plan.rules.climate);
         free(scene);
     }
     free(scenes->by_id.items);

@@ -110,6 +110,37 @@ START_TEST(floors_are_changed_only_where_both_are_open)
 }
 END_TEST
 
-TEST_MAIN(a_player_goes_round_corners_and_through_open_doors_only,
+START_TEST(listed_stairs_are_the_only_way_over_a_wall)
+{
+    test_write("low.map", "type octile\nheight 1\nwidth 12\nmap\n.......@....\n");
+    struct test_daemon daemon =
+        daemon_start("[scene mine]\nwalls = low.map, none\ncell_size = 1\n"
+                     "floor_heights = 1\nstairs = 1 0.5\nstairs_radius = 1\n");
+    struct peer *player = start_at(&daemon, "mine", 5.5F, 0.5F);
+    ck_assert(!moves(player, "mine", 5.5F, 1, 0.5F));
+    ck_assert(moves(player, "mine", 1.5F, 1, 0.5F));
+    ck_assert(moves(player, "mine", 9.5F, 1, 0.5F));
+    ck_assert(!moves(player, "mine", 9.5F, 0, 0.5F));
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(a_player_that_is_walled_in_may_stand_and_step_out)
+{
+    struct test_daemon daemon = daemon_start(keep_config(""));
+    struct peer *game = peer_open(&daemon, NULL, "game");
+    struct peer *player = start_at(&daemon, "field", 10.5F, 5.5F);
+    SET_WALL(game, "field", .id = "ice", BLOCK(10, 5, 1, 1));
+    peer_await_acks(game);
+    ck_assert(moves(player, "field", 10.5F, 0, 5.5F));
+    ck_assert(moves(player, "field", 11.5F, 0, 5.5F));
+    ck_assert(!moves(player, "field", 10.5F, 0, 5.5F));
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TEST_MAIN(listed_stairs_are_the_only_way_over_a_wall,
+          a_player_that_is_walled_in_may_stand_and_step_out,
+          a_player_goes_round_corners_and_through_open_doors_only,
           no_wall_is_crept_through_or_passed_off_the_grid, a_blink_passes_only_a_wall_that_it_spans,
           floors_are_changed_only_where_both_are_open)

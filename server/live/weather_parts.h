@@ -1,0 +1,20 @@
+/* Keeping what an instance's weather has come to, as parts for the store. */
+#ifndef FOG_LIVE_WEATHER_PARTS_H
+#define FOG_LIVE_WEATHER_PARTS_H
+
+#include "live/weather.h"
+
+/* Has the open commit write all that has changed, so what is stored is always one moment's. */
+void weather_save(struct weather *weather);
+
+/* The same, noting that this command has taken a step. */
+void weather_save_step(struct weather *weather, uint64_t stream, uint64_t number);
+
+/* Passes over a part that is not the weather's. */
+FOG_MUST_USE enum fog_status weather_load(struct weather *weather, const char *part,
+                                          struct bytes bytes);
+
+/* Gives the new all that the old has come to, and stores that afresh. The new may be NULL. */
+void weather_hand_over(struct weather *old, struct weather *new);
+
+#endif
