@@ -135,12 +135,14 @@ void weather_follow_walls(struct weather *weather, uint32_t floor, struct cell_r
     }
 }
 
-static void spread_effects(void *context, uint32_t floor, size_t layer, struct cell_rect cells)
+static void spread_murk(void *instance, uint32_t floor, struct cell_rect cells)
 {
-    const struct weather *weather = context;
-    const bool obscures = weather->floors[floor].air.layers[layer].density > 0;
-    disturbance_spread(weather->instance, floor, cells,
-                       obscures ? DISTURBS_SIGHT : DISTURBS_EFFECTS);
+    disturbance_spread(instance, floor, cells, DISTURBS_SIGHT);
+}
+
+static void spread_effects(void *instance, uint32_t floor, struct cell_rect cells)
+{
+    disturbance_spread(instance, floor, cells, DISTURBS_EFFECTS);
 }
 
 void weather_stir(struct weather *weather)
@@ -162,14 +164,18 @@ void weather_stir(struct weather *weather)
         }
     }
     weather->unstirred.count = weather->unstirred_floors = 0;
-    if (weather->effects != NULL) {
-        effects_take_changes(weather->effects, spread_effects, weather);
+    for (uint32_t floor = 0; floor < weather->floor_count; floor++) {
+        for (size_t i = 0; i < climate_layers(weather->climate)->count; i++) {
+            const bool obscures = weather->floors[floor].air.layers[i].density > 0;
+            effects_take_layer_changes(weather->effects, floor, i,
+                                       obscures ? spread_murk : spread_effects, instance);
+        }
     }
 }
 
-static void ignore_effects(void *context, uint32_t floor, size_t layer, struct cell_rect cells)
+static void ignore_effects(void *context, uint32_t floor, struct cell_rect cells)
 {
-    (void)context, (void)floor, (void)layer, (void)cells;
+    (void)context, (void)floor, (void)cells;
 }
 
 void weather_calm(struct weather *weather)

@@ -128,13 +128,19 @@ static void take_changes(struct layer *layer, uint32_t floor, effects_change_vis
     table_free(&layer->vanished);
 }
 
+void effects_take_layer_changes(struct effects *effects, uint32_t floor, size_t layer,
+                                effects_change_visitor *visit, void *context)
+{
+    if (effects->layers[floor][layer] != NULL) {
+        take_changes(effects->layers[floor][layer], floor, visit, context);
+    }
+}
+
 void effects_take_changes(struct effects *effects, effects_change_visitor *visit, void *context)
 {
     for (uint32_t floor = 0; floor < effects->floor_count; floor++) {
         for (size_t i = 0; i < effects->names.count; i++) {
-            if (effects->layers[floor][i] != NULL) {
-                take_changes(effects->layers[floor][i], floor, visit, context);
-            }
+            effects_take_layer_changes(effects, floor, i, visit, context);
         }
     }
 }

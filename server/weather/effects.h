@@ -77,6 +77,10 @@ uint64_t effects_step_count(const struct effects *effects);
 typedef void effects_change_visitor(void *context, uint32_t floor, struct cell_rect cells);
 void effects_take_changes(struct effects *effects, effects_change_visitor *visit, void *context);
 
+/* The same for one layer of one floor. */
+void effects_take_layer_changes(struct effects *effects, uint32_t floor, size_t layer,
+                                effects_change_visitor *visit, void *context);
+
 /* NULL if it has never held anything, or `effects` is NULL. */
 const struct layer *effects_layer(const struct effects *effects, uint32_t floor, size_t layer);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/cache.h"
+#include "rules/climate.h"
 #include "store/catalogue.h"
 #include "store/instances.h"
 #include "store/recovery.h"
@@ -84,6 +85,7 @@ void rig_destroy(struct rig *rig)
     for (size_t i = 0; i < COUNT_OF(rig->plans); i++) {
         atlas_release(rig->plans[i].rules.atlas);
         layout_release(rig->plans[i].rules.layout);
+        climate_release(rig->plans[i].rules.climate);
     }
     remove(rig->path);
     free(rig);

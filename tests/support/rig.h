@@ -18,7 +18,7 @@ struct rig {
     /* A test may change these before each start. */
     struct engine_limits limits;
     struct tier_rules tiers;
-    struct scene_plan plans[2]; /* The rig releases their atlases and layouts. */
+    struct scene_plan plans[2]; /* The rig releases what their rules hold. */
 
     const char *path;
     struct clock now;
