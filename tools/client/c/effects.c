@@ -1,7 +1,6 @@
 #include "client/c/effects.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,6 +100,12 @@ enum fog_status client_effects_check(const struct client_effects *effects, uint6
     return FOG_OK;
 }
 
+/* There must be at least one. It stops at the first that is not. */
+static bool is_zero(const uint8_t *values, size_t count)
+{
+    return values[0] == 0 && memcmp(values, values + 1, count - 1) == 0;
+}
+
 /* How one state follows another. */
 struct change {
     const struct client_steps *held;
@@ -158,7 +163,7 @@ static bool add_layer(const struct change *change, const char *name, const uint8
         const uint8_t *past = old == NULL ? NULL : change->is_new_step ? old->later : old->earlier;
         carry_over(change, past, layer->earlier);
     }
-    if (sodium_is_zero(layer->earlier, 2 * count)) {
+    if (is_zero(layer->earlier, 2 * count)) {
         free(layer);
     } else {
         next->layers[next->layer_count++] = layer;
@@ -202,7 +207,7 @@ static bool stands_apart(const struct change *change, const struct client_steps 
         const struct client_effect *twin = client_effects_find(other, layer->name);
         const size_t count = (size_t)(layer->later - layer->earlier);
         if (twin != NULL && change->has_same_cells ? memcmp(layer->later, twin->later, count) != 0
-                                                   : !sodium_is_zero(layer->later, count)) {
+                                                   : !is_zero(layer->later, count)) {
             return true;
         }
     }
