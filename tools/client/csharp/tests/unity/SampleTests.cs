@@ -87,6 +87,33 @@ namespace Fogd.Tests
             Check.Same(map.Cells, Alphas(map.GetTexture()));
         }
 
+        public static void TheExplorerShowsSmokeComingAndGoing()
+        {
+            var daemon = new Daemon("[scene hall]\nmin_x = -10\nmin_z = -10\nwidth = 20\ndepth = 20\n" +
+                                    "cell_size = 1\nlayers = smoke\nweather_clock = commands");
+            var explorer = new FogExplorer
+            {
+                address = daemon.WebSocket,
+                token = daemon.Mint("{'role': 'player', 'character': '1', " +
+                                    "'report': {'scene': 'hall', 'x': 0, 'z': 0, 'speed': 2}}"),
+                scene = "hall",
+                reportsPosition = true,
+                fogMaterial = new Material(),
+                smokeMaterial = new Material(),
+            };
+            Send(explorer, "OnEnable");
+            FogClient source = daemon.Source();
+            foreach (byte alpha in new byte[] { 51, 0 })
+            {
+                source.Fill("hall", "smoke", alpha / 255f);
+                source.Drain();
+                Play(explorer, () =>
+                    (explorer.smokeMaterial.mainTexture as Texture2D)?.MockUploaded[10 * 20 + 10].a == alpha);
+            }
+            Send(explorer, "OnDisable");
+            Check.That(explorer.smokeMaterial.mainTexture.MockIsDestroyed, "the texture was released");
+        }
+
         public static void EveryAssetHasAMetaFileWithAGuidOfItsOwn()
         {
             string root = Environment.GetEnvironmentVariable("FOG_PACKAGE");
