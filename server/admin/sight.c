@@ -92,27 +92,37 @@ static enum fog_status read_stance(struct request *request, struct site *site,
     return check_stance(stance, &site->scene->plan, &request->error);
 }
 
-static enum fog_status look(struct request *request)
+struct gaze {
+    struct stance stance;
+    int64_t from_cell;
+};
+
+static json_t *describe_sight(const struct site *site, const void *context)
 {
-    struct site site;
-    struct stance stance = {0};
-    int64_t from = 0;
-    if (read_stance(request, &site, &stance) != FOG_OK ||
-        request_integer(request, "from_cell", OPTIONAL, 0, UINT32_MAX, &from) != FOG_OK) {
-        return request->error.status;
-    }
-    const struct outlook outlook = outlook_of(site.scene, site.instance, site.floor);
-    const struct eye eye = glance_eye(&outlook, &stance);
+    const struct gaze *gaze = context;
+    const struct outlook outlook = outlook_of(site->scene, site->instance, site->floor);
+    const struct eye eye = glance_eye(&outlook, &gaze->stance);
     struct cell_set seen = {0};
     struct cell_runs runs = {0};
     json_t *answer = NULL;
     if (glance_from(&outlook, eye, &seen) == FOG_OK &&
-        cell_set_list(&seen, site.scene->plan.geometry.cells_x, &runs) == FOG_OK) {
-        answer = json_merge(describe_site(&site, &eye), describe_cells(&runs, from));
+        cell_set_list(&seen, site->scene->plan.geometry.cells_x, &runs) == FOG_OK) {
+        answer = json_merge(describe_site(site, &eye), describe_cells(&runs, gaze->from_cell));
     }
     cell_set_free(&seen);
     free(runs.items);
-    return request_answer(request, answer);
+    return answer;
+}
+
+static enum fog_status look(struct request *request)
+{
+    struct site site;
+    struct gaze gaze = {0};
+    if (read_stance(request, &site, &gaze.stance) != FOG_OK ||
+        request_integer(request, "from_cell", OPTIONAL, 0, UINT32_MAX, &gaze.from_cell) != FOG_OK) {
+        return request->error.status;
+    }
+    return site_answer(request, &site, describe_sight, &gaze);
 }
 
 const struct call_handler sight_call = {

@@ -1,6 +1,7 @@
 #include "admin/site.h"
 
 #include "engine/attendance.h"
+#include "live/weather.h"
 
 enum fog_status site_read(struct request *request, struct site *site)
 {
@@ -16,6 +17,27 @@ enum fog_status site_read(struct request *request, struct site *site)
     site->names_floor = request_has(request, "floor");
     site->instance = instance_find(&request->admin->engine->live, site->scene, site->number);
     return FOG_OK;
+}
+
+enum fog_status site_answer(struct request *request, const struct site *site, site_reader *read,
+                            const void *context)
+{
+    const struct scene_rules *rules = &site->scene->plan.rules;
+    /* One that has just been closed may linger for its watches, with no weather and no fixtures. */
+    if (rules->climate == NULL || (site->instance != NULL && site->instance->weather != NULL)) {
+        return request_answer(request, read(site, context));
+    }
+    struct instance stand_in = {.live = &request->admin->engine->live,
+                                .scene = site->scene,
+                                .number = site->number,
+                                .layout = rules->layout};
+    list_init(&stand_in.fittings);
+    list_init(&stand_in.onlookers);
+    struct site staged = *site;
+    staged.instance = &stand_in;
+    json_t *answer = weather_open(&stand_in) ? read(&staged, context) : NULL;
+    weather_close(&stand_in);
+    return request_answer(request, answer);
 }
 
 const struct scene *site_of_character(const struct request *request,

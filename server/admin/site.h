@@ -17,6 +17,15 @@ struct site {
 /* Reads `scene`, and `instance` and `floor`, which are 0 if absent. */
 FOG_MUST_USE enum fog_status site_read(struct request *request, struct site *site);
 
+/*
+ * Has `read` answer, with the site's weather in place. An instance that is not open is stood in for
+ * until then by one as the config has it, so reading opens nothing, stores nothing and starts no
+ * fire.
+ */
+typedef json_t *site_reader(const struct site *site, const void *context);
+FOG_MUST_USE enum fog_status site_answer(struct request *request, const struct site *site,
+                                         site_reader *read, const void *context);
+
 /* The scene that it is present in. NULL if there is none, or none that the caller may know of. */
 const struct scene *site_of_character(const struct request *request,
                                       const struct character *character);
