@@ -56,6 +56,14 @@ depth = 40
 cell_size = 1
 walls = keep.map
 doors = doors.csv
+[scene smithy]
+width = 60
+depth = 40
+cell_size = 1
+walls = keep.map
+doors = doors.csv
+layers = heat, smoke, water
+weather_clock = commands
 [tier 1]
 coordinates = yes
 notes = 10
@@ -104,7 +112,7 @@ export class Daemon {
   readonly #secret = randomBytes(32).toString("hex");
   #process?: ChildProcess;
 
-  constructor() {
+  constructor(private readonly config: string) {
     this.write("login.jwk", JSON.stringify(this.#login.publicKey.export({ format: "jwk" })));
     this.write("keep.map", readFileSync(join(PACKAGE, "examples/browser/keep.map"), "utf8"));
     this.write("doors.csv", "id,x,z,width,depth\ncellar,7,13,3,1\n");
@@ -119,7 +127,7 @@ export class Daemon {
 
   /** Takes the same ports and data as last time. `settings` are added to `[server]`. */
   async start(settings = ""): Promise<void> {
-    const config = this.write("fogd.ini", CONFIG + settings);
+    const config = this.write("fogd.ini", this.config + settings);
     const where = ["--data", this.data, "--listen", this.listen, "--http", this.http];
     const child = (this.#process = spawn(join(BUILD, "fogd"), ["--config", config, ...where]));
     this.log = "";
@@ -172,9 +180,13 @@ export class Daemon {
   }
 }
 
-export function daemonTest(name: string, body: (daemon: Daemon) => Promise<void>): void {
+export function daemonTest(
+  name: string,
+  body: (daemon: Daemon) => Promise<void>,
+  config = CONFIG,
+): void {
   test(name, { timeout: 120_000 }, async (context) => {
-    const daemon = new Daemon();
+    const daemon = new Daemon(config);
     context.after(async () => {
       await Promise.all(daemon.cleanups.map((cleanup) => cleanup()));
       await daemon.kill();

@@ -95,7 +95,7 @@ daemonTest("Chromium plays over ws and wss, and verifies what it is sent", async
 });
 
 daemonTest(
-  "the browser example shows the three states as it walks, across a restart",
+  "the browser example shows smoke and the three states as it walks, across a restart",
   async (daemon) => {
     const [page, site] = await openBrowser(daemon);
     const errors = collect<Error>((add) => page.on("pageerror", add));
@@ -110,6 +110,11 @@ daemonTest(
     };
     await until(async () => (await looks(38, 19)) === "bright");
     assert.equal(await looks(16, 15), "dark");
+    // Smoke greys the floor by the brazier, and then hides the floor beyond it.
+    await until(async () => (await looks(31, 23)) === "dim" && (await looks(34, 28)) !== "bright");
+    if (process.env.FOG_SCREENSHOT) {
+      await page.screenshot({ path: process.env.FOG_SCREENSHOT });
+    }
     await daemon.kill();
     await page.getByText("Reconnecting").waitFor();
     await daemon.start();
@@ -123,8 +128,6 @@ daemonTest(
     await page.getByText("Too far").waitFor();
     await until(async () => (await looks(16, 15)) === "bright");
     assert.deepEqual(errors, []);
-    if (process.env.FOG_SCREENSHOT) {
-      await page.screenshot({ path: process.env.FOG_SCREENSHOT });
-    }
   },
+  readFileSync(join(PACKAGE, "examples/browser/fogd.ini"), "utf8"),
 );

@@ -1,4 +1,4 @@
-// A player that reports its own positions, and draws what it sees and what it has explored.
+// A player that reports its own positions, and draws what it sees, what it has explored, and smoke.
 import { FogClient } from "fogd-client";
 
 /**
@@ -13,6 +13,10 @@ const say = (id, text) => document.getElementById(id)?.replaceChildren(text);
 
 /** How opaque the veil is over unexplored, explored and visible cells. */
 const SHADES = /** @type {const} */ ([255, 165, 0]);
+
+/** As fogd.ini has it. */
+const BRAZIER = { x: 32.5, z: 24.5 };
+const SMOKE_PIXELS_A_CELL = 4;
 
 // The game's own copy of the level, past the file's four lines of header. A cell is a metre.
 const level = (await (await fetch("/keep.map")).text()).trim().split("\n").slice(4);
@@ -37,7 +41,10 @@ fog.on("ended", (error) => {
   say("notice", error.message);
 });
 const { map } = fog.subscribe({ character, scene });
-const { view } = fog.watch({ character, scene });
+const watch = fog.watch({ character, scene, withEffects: true });
+const { view } = watch;
+watch.on("effectEntered", ({ layer }) => say("effect", `You are in the ${layer}.`));
+watch.on("effectLeft", () => say("effect", ""));
 
 const held = new Set();
 addEventListener("keydown", ({ code }) => {
@@ -77,6 +84,34 @@ function updateVeil({ cellsX, cellsZ, xp, tier, exploredFraction }) {
   }
 }
 
+// Sampled finer than the cells, since a canvas's own smoothing would smear it past the walls.
+const smoke = document.createElement("canvas");
+
+/** @param {import("fogd-client").MapInfo} info */
+function updateSmoke({ cellsX }) {
+  const fine = SMOKE_PIXELS_A_CELL;
+  const image = new ImageData(fine * veil.width, fine * veil.height);
+  const blend = view.blendAt();
+  for (const cell of view.indices()) {
+    for (let part = 0; part < fine * fine; part++) {
+      const i = fine * (cell % cellsX) + (part % fine);
+      const j = fine * Math.floor(cell / cellsX) + Math.floor(part / fine);
+      const value = view.effectAt(map, "smoke", (i + 0.5) / fine, (j + 0.5) / fine, blend);
+      image.data.set([88, 88, 98, 255 * (1 - Math.exp(-4 * value))], 4 * (i + j * image.width));
+    }
+  }
+  Object.assign(smoke, { width: image.width, height: image.height });
+  smoke.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/** @type {(pen: CanvasRenderingContext2D, at: { x: number, z: number }, colour: string) => void} */
+function drawDisc(pen, { x, z }, colour) {
+  pen.fillStyle = colour;
+  pen.beginPath();
+  pen.arc(x, z, 0.45, 0, 2 * Math.PI);
+  pen.fill();
+}
+
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {import("fogd-client").MapInfo} info
@@ -92,12 +127,10 @@ function draw(pen, { cellsX, cellsZ }) {
     }
   }
   pen.imageSmoothingEnabled = false;
+  pen.drawImage(smoke, 0, 0, cellsX, cellsZ);
+  drawDisc(pen, BRAZIER, "#ff8c1a");
   pen.drawImage(veil, 0, 0);
-
-  pen.fillStyle = "#c2272d";
-  pen.beginPath();
-  pen.arc(player.x, player.z, 0.45, 0, 2 * Math.PI);
-  pen.fill();
+  drawDisc(pen, player, "#c2272d");
 }
 
 const pen = document.querySelector("canvas")?.getContext("2d");
@@ -107,6 +140,7 @@ requestAnimationFrame(function frame(nowMs) {
   lastMs = nowMs;
   if (pen && map.info) {
     updateVeil(map.info);
+    updateSmoke(map.info);
     draw(pen, map.info);
   }
   requestAnimationFrame(frame);
