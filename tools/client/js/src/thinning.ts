@@ -2,7 +2,7 @@
 import { SampleFlag } from "./generated/fog_pb.js";
 import type { Sweeps } from "./options.js";
 import { NO_SLOT, type Queue, type Slot } from "./queue.js";
-import type { Action, QueuedCommand, QueuedSample } from "./reports.js";
+import type { Action, ExactPlace, QueuedCommand, QueuedSample } from "./reports.js";
 
 /**
  * Thinning starts an eighth short of the limit, and each report then pays for a look at this many
@@ -17,8 +17,20 @@ const STRAIGHT_STRAY_UNITS = 128;
 /** What a pass may cost the path. One that falls behind is followed by the next kind. */
 const [KEEPS_CORNERS, KEEPS_SWEEPS, BREAKS_SWEEPS] = [0, 1, 2];
 const KINDS = 3;
-/** A sweep across one of these would be drawn, and checked, with the ground as it was afterwards. */
-const CONCERN_EVERYONE = new Set<Action["case"]>(["reset", "closeInstance", "setDoor", "setWall"]);
+/** A sweep across one of these would be drawn, and checked, with its instance as it was afterwards. */
+const CHANGE_AN_INSTANCE = new Set<Action["case"]>([
+  "closeInstance",
+  "setDoor",
+  "setWall",
+  "setWeather",
+  "setLight",
+  "setFogVolume",
+  "setEmitter",
+  "setTrigger",
+  "switchEmitters",
+  "fill",
+  "stepWeather",
+]);
 
 /**
  * A character's last two samples. The later may go, once the next shows it to be in mid-run.
@@ -49,6 +61,8 @@ function strayWithout(a: QueuedSample, b: QueuedSample, c: QueuedSample): number
 /** Passes over the queue again and again, a few reports at a time. */
 export class Thinning {
   #tracks = new Map<bigint, Track>();
+  /** By scene and instance, the ordinal of the last change that this pass saw. */
+  readonly #changes = new Map<string, Map<bigint, number>>();
   /** The report that this pass saw last. Only those before it are ever dropped. */
   #seenAt = NO_SLOT;
   #seenOrdinal = 0;
@@ -109,15 +123,20 @@ export class Thinning {
     const fellBehind = this.#seenOrdinal >= queue.firstOrdinal && dropped * STEPS < seen;
     this.#pass = { seen: 0, dropped: 0, kind: fellBehind ? (kind + 1) % KINDS : KEEPS_CORNERS };
     this.#tracks = new Map();
+    this.#changes.clear();
     return queue.first;
   }
 
   /** A command must find the characters that it concerns where they were. */
-  #endRuns({ action, character }: QueuedCommand): void {
+  #endRuns({ action, character, ordinal }: QueuedCommand): void {
     if (character !== undefined) {
       this.#tracks.delete(character);
-    } else if (CONCERN_EVERYONE.has(action.case)) {
+    } else if (action.case === "reset") {
       this.#tracks.clear();
+    } else if (CHANGE_AN_INSTANCE.has(action.case)) {
+      const { scene, instance } = action.value as Pick<ExactPlace, "scene" | "instance">;
+      const changes = this.#changes.get(scene) ?? new Map<bigint, number>();
+      this.#changes.set(scene, changes.set(instance, ordinal));
     }
     if (action.case === "copy") {
       this.#tracks.delete(action.value.fromCharacter!);
@@ -153,6 +172,7 @@ export class Thinning {
     const { kind } = this.#pass;
     const stray = strayWithout(kept, candidate, next);
     const canGo =
+      kept.ordinal > (this.#changes.get(kept.scene)?.get(kept.instance) ?? 0) &&
       (kind >= KEEPS_SWEEPS || stray <= 1 + STRAIGHT_STRAY_UNITS) &&
       (kind >= BREAKS_SWEEPS || wouldJoin(this.sweeps, kept, next)) &&
       this.#shareRun(kept, candidate) &&

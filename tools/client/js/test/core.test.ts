@@ -215,7 +215,7 @@ function thinStairs(leg: number, limit: number, command?: Report): (number | str
   return drain(queue).map((report) => (report.action ? report.action.case! : report.timeMs / 100));
 }
 
-test("thinning keeps corners while it can, and no sweep crosses a change of walls", () => {
+test("thinning keeps corners while it can, and no sweep crosses a change to its instance", () => {
   const corners = Array.from({ length: 3000 / 15 + 1 }, (_, i) => 15 * i);
   const kept = thinStairs(15, 400);
   assert.deepEqual(
@@ -224,9 +224,11 @@ test("thinning keeps corners while it can, and no sweep crosses a change of wall
   );
   const cut = thinStairs(1, 400) as number[];
   assert.ok(cut.every((step, i) => 100 * (step - (cut[i - 1] ?? 0)) <= DEFAULT_SWEEPS.maxGapMs));
-  for (const name of ["setDoor", "setWall", "closeInstance"] as const) {
-    const path = thinStairs(15, 400, toCommand({ case: name, value: {} }));
-    assert.match(path.join(" "), new RegExp(` 103 ${name} 104 `));
+  for (const name of ["setDoor", "setWall", "closeInstance", "setLight", "stepWeather"] as const) {
+    const path = (instance: bigint) =>
+      thinStairs(15, 400, toCommand({ case: name, value: { scene: "a", instance } })).join(" ");
+    assert.match(path(0n), new RegExp(` 103 ${name} 104 `));
+    assert.doesNotMatch(path(1n), new RegExp(` 103 ${name} 104 `));
   }
 });
 
