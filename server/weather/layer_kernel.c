@@ -95,6 +95,17 @@ INLINED uint16_t odd_loss(uint16_t value, struct layer_rule rule)
                       least(less(value, rule.value_bar), 1));
 }
 
+/*
+ * One unit more in a cell can be one more to each of its four neighbours, so what it gains seldom
+ * matches its loss exactly, and it would flicker for ever. Decay gives way by up to that much.
+ */
+INLINED uint16_t mask_if_balanced(uint16_t old, uint16_t next, uint16_t loss)
+{
+    const uint16_t most_fall = least(loss, SIDES / 2);
+    const uint16_t most_rise = (uint16_t)(SIDES - most_fall);
+    return mask_if((less(less(old, next), most_fall) | less(less(next, old), most_rise)) == 0);
+}
+
 INLINED void step_row(uint16_t *restrict row, int z, const struct flows *restrict flows,
                       const struct supply *restrict supply, struct layer_rule rule, bool decays,
                       struct marks *restrict marks)
@@ -112,10 +123,8 @@ INLINED void step_row(uint16_t *restrict row, int z, const struct flows *restric
             decays ? (uint16_t)(spread - share_of(spread, rule.loss_share)) : spread;
         uint16_t value = less(plus(kept, given), taken);
         if (decays) {
-            /* Whole numbers seldom balance exactly, and would flicker for ever about the mark. */
             const uint16_t balanced = if_fed & mask_if((less(spread, old) | given) != 0) &
-                                      mask_if(value >= old) &
-                                      mask_if((uint16_t)(value - old) <= BALANCE_MARGIN);
+                                      mask_if_balanced(old, value, (uint16_t)(spread - kept));
             const uint16_t held = old | mask_if(value == LAYER_FULL);
             marks->restless[x] |= (uint16_t)((old | value) & ~balanced);
             value = less(plus(less(kept, odd_loss(spread, rule)), given), taken);

@@ -14,8 +14,6 @@ enum {
 
     /* Neighbours that differ by less exchange nothing. */
     LEAST_DIFFERENCE = 8,
-    /* A cell that gains at most this much more than decay takes is in balance. */
-    BALANCE_MARGIN = 2,
 };
 
 /* What a plane of walls says of a cell's edges. */
