@@ -20,10 +20,11 @@ static const struct {
     void (*run)(const struct bench *bench);
     bool is_in_table; /* The others are long, and run only when they are named. */
 } PARTS[] = {
-    {"memory", bench_memory, true}, {"kernels", bench_kernels, true},
-    {"daemon", bench_daemon, true}, {"landmarks", bench_landmarks, true},
-    {"sight", bench_sight, true},   {"sightings", bench_sightings, true},
-    {"lights", bench_lights, true}, {"players", bench_players, false},
+    {"memory", bench_memory, true},    {"kernels", bench_kernels, true},
+    {"daemon", bench_daemon, true},    {"landmarks", bench_landmarks, true},
+    {"sight", bench_sight, true},      {"sightings", bench_sightings, true},
+    {"lights", bench_lights, true},    {"layers", bench_layers, true},
+    {"players", bench_players, false},
 };
 
 /* These two give masks over PARTS. */
@@ -47,7 +48,7 @@ static unsigned choose_parts(char **names)
         if (i == COUNT_OF(PARTS)) {
             errx(EXIT_USAGE,
                  "\"%s\" is not a part; choose from memory, kernels, daemon, landmarks, sight, "
-                 "sightings, lights and players",
+                 "sightings, lights, layers and players",
                  *names);
         }
         chosen |= 1U << i;
