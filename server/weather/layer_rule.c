@@ -26,7 +26,7 @@ struct layer_rule layer_rule_for(const struct layer_terms *terms, bool is_fed, u
 {
     /* With more than an eighth to each of four neighbours, a chequered pattern would flip. */
     struct layer_rule rule = {
-        .flow_share = (uint16_t)((double)terms->rate * (65536 / 8) + 0.5),
+        .flow_share = (uint16_t)((double)terms->rate * 65536 / 8 + 0.5),
         .least_flow = terms->rate > 0,
         .decays = terms->decay > 0,
         .is_fed = is_fed,
