@@ -59,9 +59,14 @@ static enum fog_status enter(struct slice *slice, struct fog_error *error)
     struct engine *engine = slice->engine;
     const struct batch *batch = slice->batch;
     const struct scene *scene = batch->scene;
-    if ((scene->plan.rules.layout != NULL || scene->plan.rules.climate != NULL ||
-         live_find_scene(&engine->live, scene->id) != NULL) &&
-        (slice->instance = attendance_open(engine, scene, batch->instance, error)) == NULL) {
+    struct tracked_scene *tracked = live_find_scene(&engine->live, scene->id);
+    if (tracked == NULL &&
+        (scene->plan.rules.layout != NULL || scene->plan.rules.climate != NULL)) {
+        tracked = attendance_track(engine, scene);
+    }
+    if (tracked != NULL &&
+        (slice->instance = instance_enter(&engine->live, tracked, batch->instance,
+                                          engine_steady_ms(engine), error)) == NULL) {
         return error->status;
     }
     slice->has_entered = true;

@@ -18,7 +18,7 @@ struct presence *attendance_move(struct instance *instance, const struct charact
         }
         presence_set_groups(presence, character->groups, character->group_count);
     }
-    presence_place(presence, stance);
+    presence_step(presence, stance);
     presence_hear(presence, place->time_ms, steady_ms);
     return presence;
 }
@@ -34,10 +34,14 @@ bool attendance_restore(struct engine *engine, const struct character *character
     }
     struct tracked_scene *tracked = live_find_scene(&engine->live, scene->id);
     tracked = tracked ? tracked : live_track_scene(&engine->live, scene);
+    if (tracked != NULL) {
+        tracked->wanted_ms = engine_steady_ms(engine);
+    }
     struct instance *instance =
         tracked ? instance_enter(&engine->live, tracked, place->instance, heard.steady_ms, NULL)
                 : NULL;
     if (instance != NULL) {
+        /* It is new there, so it owes nobody word. */
         const float radius =
             MIN_OF(heard.radius, LIMIT_RADIUS_CELLS * scene->plan.geometry.cell_size);
         attendance_move(
@@ -150,6 +154,9 @@ struct tracked_scene *attendance_track(struct engine *engine, const struct scene
     if (tracked == NULL && (tracked = live_track_scene(&engine->live, scene)) != NULL) {
         settle_closings(engine);
         take_attendance(engine, scene);
+    }
+    if (tracked != NULL) {
+        tracked->wanted_ms = engine_steady_ms(engine);
     }
     return tracked;
 }

@@ -10,14 +10,15 @@
 #include "engine/engine.h"
 #include "live/presence.h"
 
-/* Starts tracking the scene, if need be, with those who have lately reported there. */
+/* Starts tracking the scene, if need be, with those who have lately reported there. It stays
+ * tracked for a minute at least. */
 struct tracked_scene *attendance_track(struct engine *engine, const struct scene *scene);
 
 /* Opens an instance, and tracks its scene. NULL if it cannot. */
 struct instance *attendance_open(struct engine *engine, const struct scene *scene, uint64_t number,
                                  struct fog_error *error);
 
-/* Moves the character there, from any other instance. NULL if it cannot be present. */
+/* Moves the character there as presence_step does, from any instance. NULL if it cannot be. */
 struct presence *attendance_move(struct instance *instance, const struct character *character,
                                  const struct place *place, const struct stance *stance,
                                  int64_t steady_ms);

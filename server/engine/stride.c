@@ -39,35 +39,42 @@ static struct stance stance_of(const struct slice *slice, const struct character
 }
 
 /*
- * Moves the character in its instance, and narrows its reveal to what is in sight. Returns what
- * looking cost. One whose straight way crosses a wall has gone round by a way that nobody knows, so
- * it reveals only where it lands.
+ * Narrows a reveal to what is in sight, and returns what looking cost. One whose straight way
+ * crosses a wall has gone round by a way that nobody knows, so it reveals only where it lands.
  */
-static uint64_t look_around(const struct slice *slice, struct character *character,
-                            const struct stance *stance, struct step *step, struct stroke *stroke,
-                            const struct cell_set **seen)
+static uint64_t look_around(const struct slice *slice, const struct stance *stance,
+                            bool has_seen_from_start, struct step *step, struct stroke *stroke)
 {
-    struct live *live = &slice->engine->live;
-    struct presence *presence = slice->instance ? presence_find(live, step->character) : NULL;
-    const bool has_same_radius = presence != NULL && presence->stance.radius == stance->radius;
-    if (step->kind != STEP_LATE) {
-        presence = attendance_note(slice->engine, slice->instance, character, &step->place, stance);
-    }
-    if (slice->instance == NULL || step->radius <= 0) {
-        return 0;
-    }
     const struct outlook outlook = outlook_of(slice->batch->scene, slice->instance, stance->floor);
     if (step->kind == STEP_SWEEPS && !glance_way_is_clear(&outlook, stroke)) {
         step->kind = STEP_LANDS;
         *stroke = (struct stroke){stance->x, stance->z, stance->x, stance->z, stroke->radius};
     }
-    if (!glance_is_hindered(&outlook, stroke)) {
-        return 0;
-    }
-    *seen = &live->seen;
-    const uint64_t work = glance_along(live, &outlook, stroke, stance, has_same_radius);
-    if (presence != NULL && step->kind != STEP_LATE) {
-        vision_keep_glimpse(presence);
+    return glance_is_hindered(&outlook, stroke)
+               ? glance_along(&slice->engine->live, &outlook, stroke, stance, has_seen_from_start)
+               : 0;
+}
+
+/* Returns what looking cost. Unless that is 0, the reveal is only of the cells in `live.seen`. */
+static uint64_t arrive(const struct slice *slice, struct character *character,
+                       const struct stance *stance, struct step *step, struct stroke *stroke)
+{
+    struct engine *engine = slice->engine;
+    const struct presence *before =
+        slice->instance ? presence_find(&engine->live, step->character) : NULL;
+    const bool has_same_radius = before != NULL && before->stance.radius == stance->radius;
+    struct presence *presence =
+        step->kind != STEP_LATE
+            ? attendance_note(engine, slice->instance, character, &step->place, stance)
+            : NULL;
+    const uint64_t work = slice->instance != NULL && step->radius > 0
+                              ? look_around(slice, stance, has_same_radius, step, stroke)
+                              : 0;
+    if (presence != NULL) {
+        if (work > 0) {
+            vision_keep_glimpse(presence);
+        }
+        vision_catch_up(presence);
     }
     return work;
 }
@@ -87,8 +94,8 @@ int64_t stride_take(struct slice *slice, const struct party *party, const struct
     struct stroke stroke = trail_stroke(&character->summary.trail, &step, geometry);
     struct revelation revelation = {engine, &slice->record, party, &step, .stroke = &stroke};
     const struct stance stance = stance_of(slice, character, &step, sample);
-    const uint64_t looking =
-        look_around(slice, character, &stance, &step, &stroke, &revelation.seen);
+    const uint64_t looking = arrive(slice, character, &stance, &step, &stroke);
+    revelation.seen = looking > 0 ? &engine->live.seen : NULL;
 
     /* A miss is journalled as revealing nothing, so the scene's bounds can still be put right. */
     const bool is_miss = count_sample(slice, sample) && stroke_bounds(&stroke, geometry).width == 0;

@@ -82,7 +82,7 @@ static void remove_eye(struct instance *instance, uint32_t floor, struct cell pl
 {
     struct bucket *bucket = bucket_find(instance, floor, place);
     for (size_t i = 0; bucket != NULL && i < bucket->eyes.count; i++) {
-        if (bucket->eyes.items[i] == eye) {
+        if (bucket->eyes.items[i].presence == eye) {
             bucket->eyes.items[i] = bucket->eyes.items[--bucket->eyes.count];
             break;
         }
@@ -90,12 +90,12 @@ static void remove_eye(struct instance *instance, uint32_t floor, struct cell pl
     drop_if_empty(instance, floor, place, bucket);
 }
 
-void buckets_move_eye(struct instance *instance, struct presence *eye, struct span from,
+void buckets_move_eye(struct instance *instance, struct listed_eye eye, struct span from,
                       struct span to)
 {
     SPAN_EACH (at, from) {
         if (!span_has(to, from.floor, at)) {
-            remove_eye(instance, from.floor, at, eye);
+            remove_eye(instance, from.floor, at, eye.presence);
         }
     }
     SPAN_EACH (at, to) {

@@ -18,9 +18,14 @@ struct body {
     int64_t character;
 };
 
+struct listed_eye {
+    struct presence *presence;
+    uint32_t kin; /* The presence's. */
+};
+
 struct bucket {
     ARRAY(struct body) bodies;
-    ARRAY(struct presence *) eyes;
+    ARRAY(struct listed_eye) eyes;
 };
 
 /* Buckets of one floor: a rectangle counted in buckets, not cells. */
@@ -60,7 +65,7 @@ struct post {
 
 void buckets_move_body(struct instance *instance, int64_t character, struct post from,
                        struct post to);
-void buckets_move_eye(struct instance *instance, struct presence *eye, struct span from,
+void buckets_move_eye(struct instance *instance, struct listed_eye eye, struct span from,
                       struct span to);
 
 #endif

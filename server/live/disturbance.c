@@ -17,7 +17,7 @@ static void search_buckets(const struct instance *instance, struct span span,
     SPAN_EACH (at, span) {
         const struct bucket *bucket = bucket_find(instance, span.floor, at);
         for (size_t i = 0; bucket != NULL && i < bucket->eyes.count; i++) {
-            struct presence *eye = bucket->eyes.items[i];
+            struct presence *eye = bucket->eyes.items[i].presence;
             const struct cell_rect common = cell_rect_intersection(eye->reach, cells);
             /* It is in many buckets, and is taken from the first. */
             if (common.width > 0 && common.x / BUCKET_SIDE == at.x &&

@@ -8,6 +8,7 @@
 enum {
     LEAVERS_PER_TICK = 16384,
     INSTANCES_PER_TICK = 4096,
+    UNWANTED_MS = 60 * 1000,
 };
 
 void live_init(struct live *live)
@@ -35,6 +36,12 @@ void live_forget_closings(struct live *live)
     table_free(&live->closings);
 }
 
+static void destroy_tracked(struct tracked_scene *tracked)
+{
+    table_free(&tracked->others);
+    free(tracked);
+}
+
 void live_free(struct live *live)
 {
     LIST_EACH (link, &live->instances) {
@@ -45,8 +52,7 @@ void live_free(struct live *live)
     for (size_t i = 0; i < live->scenes.capacity; i++) {
         struct tracked_scene *tracked = live->scenes.slots[i].value;
         if (tracked != NULL) {
-            table_free(&tracked->others);
-            free(tracked);
+            destroy_tracked(tracked);
         }
     }
     table_free(&live->scenes);
@@ -116,6 +122,52 @@ static void expire_instances(struct live *live, int64_t steady_ms)
     }
 }
 
+static bool needs_tracking(const struct instance *instance)
+{
+    return instance != NULL && (instance->onlooker_count > 0 || instance_has_state(instance));
+}
+
+static bool is_wanted(const struct tracked_scene *tracked)
+{
+    const struct scene_rules *rules = &tracked->scene->plan.rules;
+    bool is_wanted = rules->layout != NULL || rules->climate != NULL || tracked->watch_count > 0 ||
+                     needs_tracking(tracked->main);
+    for (size_t i = 0; !is_wanted && i < tracked->others.capacity; i++) {
+        is_wanted = needs_tracking(tracked->others.slots[i].value);
+    }
+    return is_wanted;
+}
+
+/* Its characters still know when they were last heard, so it can be tracked again at any time. */
+static void untrack(struct live *live, struct tracked_scene *tracked)
+{
+    LIST_EACH (link, &live->instances) {
+        struct instance *instance = CONTAINER_OF(link, struct instance, member);
+        if (instance->tracked == tracked) {
+            instance_clear(instance);
+            instance_destroy(instance);
+        }
+    }
+    table_remove(&live->scenes, tracked->scene->id);
+    destroy_tracked(tracked);
+}
+
+static void expire_scenes(struct live *live, int64_t steady_ms)
+{
+    for (size_t i = 0; i < live->scenes.capacity; i++) {
+        struct tracked_scene *tracked = live->scenes.slots[i].value;
+        if (tracked == NULL || steady_ms - tracked->wanted_ms < UNWANTED_MS) {
+            continue;
+        }
+        if (is_wanted(tracked)) {
+            tracked->wanted_ms = steady_ms;
+        } else {
+            untrack(live, tracked);
+            return;
+        }
+    }
+}
+
 void live_expire(struct live *live, int64_t wall_ms, int64_t steady_ms)
 {
     LIST_EACH (link, &live->mortals) {
@@ -128,4 +180,5 @@ void live_expire(struct live *live, int64_t wall_ms, int64_t steady_ms)
     }
     expire_presences(live, steady_ms);
     expire_instances(live, steady_ms);
+    expire_scenes(live, steady_ms);
 }

@@ -1,8 +1,9 @@
 /*
  * What is so only while an instance runs: who is present, its doors and wards, and what is visible.
  *
- * A scene is tracked from when it first has walls, a fixture or a watcher; samples in any other
- * pay nothing for all this. Running out of memory is sticky, and leaves things fit only to free.
+ * A scene is tracked while it has walls, weather, a fixture or a watcher, and for a while after;
+ * samples in any other pay nothing for all this. Running out of memory is sticky, and leaves things
+ * fit only to free.
  */
 #ifndef FOG_LIVE_LIVE_H
 #define FOG_LIVE_LIVE_H
@@ -19,6 +20,8 @@ struct tracked_scene {
     struct instance *main; /* Instance 0, or NULL. */
     struct table others;   /* By number. */
     struct link heard;     /* Its characters' presences, the longest quiet first. */
+    size_t watch_count;    /* Of those that follow a character or a group. */
+    int64_t wanted_ms;     /* When something last needed it tracked, on the steady clock. */
 };
 
 /* For the store. One that is gone has only its kind and id; of kind 0, it stands for them all. */

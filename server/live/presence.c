@@ -46,16 +46,24 @@ static void move_body(struct presence *presence, struct post to)
     if (presence->character != 0 && (from.is_on_grid != to.is_on_grid || from.floor != to.floor ||
                                      from.cell.x != to.cell.x || from.cell.z != to.cell.z)) {
         buckets_move_body(presence->instance, presence->character, from, to);
-        vision_follow_body(presence->instance, presence->character, from, to);
+        vision_follow_body(presence, from, to);
     }
 }
 
-static void move_eye(struct presence *presence, struct eye eye, struct cell_rect reach)
+static void move_eye(struct presence *presence, struct eye eye, struct cell_rect reach,
+                     uint32_t kin)
 {
+    const struct listed_eye listed = {presence, kin};
+    if (kin != presence->kin) {
+        buckets_move_eye(presence->instance, listed, presence->span, (struct span){0});
+        presence->span = (struct span){0};
+        presence->kin = kin;
+        vision_spoil(presence);
+    }
     const struct span span = span_of(presence->stance.floor, reach);
     const bool has_new_span = memcmp(&span, &presence->span, sizeof span) != 0;
     if (has_new_span) {
-        buckets_move_eye(presence->instance, presence, presence->span, span);
+        buckets_move_eye(presence->instance, listed, presence->span, span);
     }
     if (has_new_span || eye.cell.x != presence->eye.cell.x || eye.cell.z != presence->eye.cell.z ||
         eye.y != presence->eye.y || eye.reach_squared != presence->eye.reach_squared) {
@@ -73,7 +81,7 @@ void presence_remove(struct presence *presence)
     }
     struct instance *instance = presence->instance;
     vision_spoil(presence);
-    move_eye(presence, presence->eye, (struct cell_rect){0});
+    move_eye(presence, presence->eye, (struct cell_rect){0}, 0);
     move_body(presence, (struct post){0});
     torches_follow(presence);
     presence_set_groups(presence, NULL, 0);
@@ -111,7 +119,23 @@ static void turn(struct presence *presence, const struct stance *to)
     }
 }
 
+static uint32_t kin_of(const struct presence *presence, const struct outlook *outlook,
+                       struct eye eye)
+{
+    const struct walls *walls = outlook->surroundings.walls;
+    const bool is_in_a_wall = walls != NULL && walls_have(walls, WALL_SOLID, eye.cell);
+    return presence->character != 0 && presence->stance.radius > 0 && !is_in_a_wall
+               ? eye.reach_squared
+               : 0;
+}
+
 void presence_place(struct presence *presence, const struct stance *stance)
+{
+    presence_step(presence, stance);
+    vision_catch_up(presence);
+}
+
+void presence_step(struct presence *presence, const struct stance *stance)
 {
     const struct instance *instance = presence->instance;
     const struct geometry *geometry = &instance->scene->plan.geometry;
@@ -131,7 +155,11 @@ void presence_place(struct presence *presence, const struct stance *stance)
     const struct eye eye = glance_eye(&outlook, stance);
     struct cell cell;
     const bool is_on_grid = geometry_find_cell(geometry, stance->x, stance->z, &cell);
-    move_eye(presence, eye, is_on_grid ? reach_of(eye, geometry) : (struct cell_rect){0});
+    const uint32_t kin = is_on_grid ? kin_of(presence, &outlook, eye) : 0;
+    presence->owes_kin = presence->is_fresh && kin != 0 && kin == presence->kin &&
+                         instance->onlooker_count > 0 && instance->weather == NULL &&
+                         outlook.surroundings.terrain == NULL;
+    move_eye(presence, eye, is_on_grid ? reach_of(eye, geometry) : (struct cell_rect){0}, kin);
     move_body(presence, (struct post){is_on_grid, stance->floor, eye.cell});
     if (instance->weather != NULL || presence->exposure != 0) {
         torches_follow(presence);

@@ -28,6 +28,9 @@ struct presence {
     struct eye eye;
     struct cell_rect reach; /* Empty if it is off the grid, like the next. */
     struct span span;
+    /* Among walls alone, two of one kin see each other or neither does. 0 is kin to nobody. */
+    uint32_t kin;
+    bool owes_kin;    /* It has moved, and they have yet to hear of it. */
     float heading;    /* Of its last move, in degrees from +Z towards +X. */
     uint8_t exposure; /* A bit for each layer whose effect it is in. */
     size_t team_count;
@@ -58,6 +61,9 @@ struct presence *presence_add(struct instance *instance, int64_t character);
 void presence_remove(struct presence *presence);
 
 void presence_place(struct presence *presence, const struct stance *stance);
+
+/* The same, but call vision_catch_up before anything else changes or is read. */
+void presence_step(struct presence *presence, const struct stance *stance);
 
 /* Keeps a character from leaving for quiet. */
 void presence_hear(struct presence *presence, int64_t time_ms, int64_t steady_ms);

@@ -8,7 +8,7 @@ size_t roster_search(const struct roster *roster, int64_t id)
     size_t low = 0;
     for (size_t count = roster->count; count > 0; count /= 2) {
         const size_t middle = low + count / 2;
-        low = roster->items[middle] < id ? low + (count + 1) / 2 : low;
+        low += (count + 1) / 2 * (roster->items[middle] < id);
     }
     return low;
 }

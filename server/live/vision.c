@@ -79,43 +79,51 @@ static const struct bucket *bucket_at(const struct instance *instance, struct po
 }
 
 /* In a crowd a move meets a thousand eyes, and nearly all its time would go in cache misses. */
-static struct presence *next_eye(const struct bucket *bucket, size_t i, struct cell cell)
+static void fetch_ahead(const struct bucket *bucket, size_t i, struct cell cell)
 {
     if (i + 2 * EYES_AHEAD < bucket->eyes.count) {
-        __builtin_prefetch(bucket->eyes.items[i + 2 * EYES_AHEAD]);
-        const struct cell_set *field = &bucket->eyes.items[i + EYES_AHEAD]->field;
+        __builtin_prefetch(bucket->eyes.items[i + 2 * EYES_AHEAD].presence);
+        const struct cell_set *field = &bucket->eyes.items[i + EYES_AHEAD].presence->field;
         if (cell.z - field->rect.z < field->rect.depth) {
             __builtin_prefetch(cell_set_row(field, cell.z));
         }
     }
-    return bucket->eyes.items[i];
 }
 
-void vision_follow_body(struct instance *instance, int64_t character, struct post from,
-                        struct post to)
+/* Tells the eyes that see one post and not the other. */
+static void follow_in(const struct bucket *bucket, const struct presence *mover, struct post seen,
+                      struct post unseen, void (*tell)(struct presence *eye, int64_t character),
+                      void (*tell_reverse)(struct presence *eye, int64_t character))
 {
-    if (instance->fresh_count == 0) {
+    const uint32_t skipped = mover->owes_kin ? mover->kin : UINT32_MAX;
+    const bool is_one_floor = unseen.is_on_grid && unseen.floor == seen.floor;
+    for (size_t i = 0; bucket != NULL && i < bucket->eyes.count; i++) {
+        struct presence *eye = bucket->eyes.items[i].presence;
+        if (bucket->eyes.items[i].kin == skipped) {
+            continue;
+        }
+        fetch_ahead(bucket, i, seen.cell);
+        const bool sees = eye->is_fresh && cell_set_has(&eye->field, seen.cell);
+        const bool sees_other =
+            eye->is_fresh && is_one_floor && cell_set_has(&eye->field, unseen.cell);
+        if (sees && !sees_other) {
+            tell(eye, mover->character);
+        } else if (sees_other && !sees && tell_reverse != NULL) {
+            tell_reverse(eye, mover->character);
+        }
+    }
+}
+
+void vision_follow_body(const struct presence *mover, struct post from, struct post to)
+{
+    if (mover->instance->fresh_count == 0) {
         return;
     }
-    const struct bucket *old = bucket_at(instance, from);
-    const struct bucket *new = bucket_at(instance, to);
-    const bool is_one_floor = from.is_on_grid && to.is_on_grid && from.floor == to.floor;
-    for (size_t i = 0; old != NULL && i < old->eyes.count; i++) {
-        struct presence *eye = next_eye(old, i, from.cell);
-        const bool saw = eye->is_fresh && cell_set_has(&eye->field, from.cell);
-        const bool sees = eye->is_fresh && is_one_floor && cell_set_has(&eye->field, to.cell);
-        if (saw && !sees) {
-            lose(eye, character);
-        } else if (sees && !saw && new == old) {
-            gain(eye, character);
-        }
-    }
-    for (size_t i = 0; new != NULL &&new != old &&i < new->eyes.count; i++) {
-        struct presence *eye = next_eye(new, i, to.cell);
-        if (eye->is_fresh && cell_set_has(&eye->field, to.cell) &&
-            !(is_one_floor && cell_set_has(&eye->field, from.cell))) {
-            gain(eye, character);
-        }
+    const struct bucket *old = bucket_at(mover->instance, from);
+    const struct bucket *new = bucket_at(mover->instance, to);
+    follow_in(old, mover, from, to, lose, new == old ? gain : NULL);
+    if (new != old) {
+        follow_in(new, mover, to, from, gain, NULL);
     }
 }
 
@@ -170,6 +178,29 @@ static void refresh(struct presence *eye, int64_t *work)
     instance->fresh_count++;
     *work += (int64_t)eye->field.rect.width * eye->field.rect.depth +
              (int64_t)eye->sees.count * ID_COST_CELLS;
+}
+
+static void tell_kin(const struct presence *mover, const struct roster *ids,
+                     void (*tell)(struct presence *eye, int64_t character))
+{
+    for (size_t i = 0; i < ids->count; i++) {
+        struct presence *other = presence_find(mover->instance->live, ids->items[i]);
+        if (other != NULL && other->kin == mover->kin && other->is_fresh) {
+            tell(other, mover->character);
+        }
+    }
+}
+
+void vision_catch_up(struct presence *mover)
+{
+    if (mover->owes_kin && !mover->is_fresh) {
+        const struct live *live = mover->instance->live;
+        int64_t work = 0;
+        refresh(mover, &work);
+        tell_kin(mover, &live->change.entered, gain);
+        tell_kin(mover, &live->change.left, lose);
+    }
+    mover->owes_kin = false;
 }
 
 static void refresh_team(struct team *team, int64_t *work)

@@ -18,8 +18,14 @@ void vision_note_effects(struct presence *presence);
 /* To be called just after glance_along has looked from its stance, which spares looking twice. */
 void vision_keep_glimpse(struct presence *presence);
 
-void vision_follow_body(struct instance *instance, int64_t character, struct post from,
-                        struct post to);
+/* Tells the eyes that see either post, but for any kin that it owes word to. */
+void vision_follow_body(const struct presence *mover, struct post from, struct post to);
+
+/*
+ * Tells those. Whom it has come to see has come to see it, so where a whole instance is watched,
+ * one look of its own takes the place of asking every eye around.
+ */
+void vision_catch_up(struct presence *mover);
 
 /* Whose view to read. A character that is not present, or a team that is NULL, sees nothing. */
 struct viewer {

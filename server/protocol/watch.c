@@ -128,7 +128,10 @@ static enum fog_status listen(struct watch *watch, struct fog_error *error)
     struct onlooker *onlooker = &watch->onlooker;
     *onlooker = (struct onlooker){.notice = notice, .observer = request->observer};
     if (request->observer != 0) {
-        attendance_track(engine, request->scene);
+        if ((watch->tracked = attendance_track(engine, request->scene)) == NULL) {
+            return error_no_memory(error);
+        }
+        watch->tracked->watch_count++;
         notice(onlooker, request->observer);
     } else if ((onlooker->instance =
                     attendance_open(engine, request->scene, request->instance, error)) == NULL) {
@@ -166,6 +169,9 @@ void watch_destroy(struct watch *watch)
 {
     onlookers_remove(live_of(watch), &watch->onlooker);
     link_remove(&watch->queued);
+    if (watch->tracked != NULL) {
+        watch->tracked->watch_count--;
+    }
     for (size_t i = 0; i < watch->told.capacity; i++) {
         told_destroy(watch->told.slots[i].value);
     }

@@ -26,7 +26,8 @@ struct watch {
     struct session *session;
     struct watch_request request;
     struct onlooker onlooker;
-    struct link queued; /* On the hub's restless list, or its session's due list. */
+    struct tracked_scene *tracked; /* Held, unless the onlooker holds an instance. */
+    struct link queued;            /* On the hub's restless list, or its session's due list. */
     int64_t rests_until_us;
     bool has_begun;
     bool owes_end; /* Its last View said that there was more. */

@@ -84,7 +84,8 @@ static void move_someone(struct stage *stage)
     struct stance stance = {.floor = one_in(stage, 5)};
     stance.x = between(stage, -3, SIDE + 3);
     stance.z = between(stage, -3, SIDE + 3);
-    stance.radius = one_in(stage, 8) ? 0 : between(stage, 1, 45);
+    stance.radius = one_in(stage, 2) ? 25 : between(stage, 1, 45);
+    stance.radius = one_in(stage, 8) ? 0 : stance.radius;
     if (presence != NULL && !one_in(stage, 5)) {
         stance = presence->stance;
         stance.x += between(stage, -3, 3);
@@ -241,4 +242,24 @@ START_TEST(a_move_far_away_spoils_no_view)
 }
 END_TEST
 
-TEST_MAIN(kept_views_equal_fresh_ones_and_no_change_goes_unnoticed, a_move_far_away_spoils_no_view)
+START_TEST(an_open_scene_is_tracked_only_while_it_is_watched)
+{
+    struct stage stage;
+    open_stage(&stage, 0);
+    stage.scene.plan.rules.quiet_ms = INT64_MAX;
+    struct presence *presence = presence_add(stage.instance, 1);
+    presence_place(presence, &(struct stance){.x = 5, .z = 5, .radius = 8});
+    presence_hear(presence, 0, 0);
+    live_expire(&stage.live, 0, 100000);
+    ck_assert_ptr_eq(presence_find(&stage.live, 1), presence);
+
+    onlookers_remove(&stage.live, &stage.onlooker);
+    live_expire(&stage.live, 0, 200000);
+    ck_assert_ptr_null(live_find_scene(&stage.live, stage.scene.id));
+    ck_assert_uint_eq(stage.live.presences.count + stage.live.instance_count, 0);
+    live_free(&stage.live);
+}
+END_TEST
+
+TEST_MAIN(an_open_scene_is_tracked_only_while_it_is_watched,
+          kept_views_equal_fresh_ones_and_no_change_goes_unnoticed, a_move_far_away_spoils_no_view)

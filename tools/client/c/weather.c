@@ -3,7 +3,7 @@
 #include "client/c/options.h"
 
 enum {
-    MAX_SETTINGS = 256 /* Several times as many as there are names for. */
+    MAX_SETTINGS = 64 /* As the daemon has it: more than there are names for. */
 };
 
 static enum fog_status check_weather(const struct fog_weather *weather, struct fog_error *error)
