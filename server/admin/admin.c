@@ -6,11 +6,11 @@
 #include "admin/handlers.h"
 
 static const struct call_handler *const handlers[] = {
-    &status_call,    &scenes_call,    &show_call,   &at_call,    &group_call,  &landmarks_call,
-    &remaining_call, &top_call,       &awards_call, &token_call, &keys_call,   &peers_call,
-    &suspects_call,  &audit_call,     &reload_call, &kick_call,  &rotate_call, &revoke_call,
-    &backed_up_call, &restore_call,   &sight_call,  &view_call,  &walls_call,  &doors_call,
-    &fixtures_call,  &instances_call,
+    &status_call,    &scenes_call,    &show_call,   &at_call,        &group_call,  &landmarks_call,
+    &remaining_call, &top_call,       &awards_call, &token_call,     &keys_call,   &peers_call,
+    &suspects_call,  &audit_call,     &reload_call, &kick_call,      &rotate_call, &revoke_call,
+    &backed_up_call, &restore_call,   &sight_call,  &view_call,      &walls_call,  &doors_call,
+    &fixtures_call,  &instances_call, &cells_call,  &positions_call,
 };
 
 void admin_init(struct admin *admin)
@@ -21,18 +21,14 @@ void admin_init(struct admin *admin)
 
 static void conclude(struct request *request)
 {
-    /* Fifteen digits print 0.1 as that, and every float32 exactly. */
-    char *json = request->error.status == FOG_OK
-                     ? json_dumps(request->answer, JSON_COMPACT | JSON_REAL_PRECISION(15))
-                     : NULL;
-    if (json == NULL && request->error.status == FOG_OK) {
-        error_set(&request->error, FOG_NO_MEMORY, "out of memory");
+    if (request->error.status == FOG_OK && request->text == NULL) {
+        request->error.status = request_print(request, json_incref(request->answer));
     }
     if (request->state != NULL && request->handler->clean_up != NULL) {
         request->handler->clean_up(request);
     }
-    request->call->answer(request->call, json, &request->error);
-    free(json);
+    request->call->answer(request->call, request->text, &request->error);
+    free(request->text);
     link_remove(&request->link);
     link_remove(&request->waiter.link);
     json_decref(request->arguments);

@@ -17,6 +17,8 @@ extern const struct call_handler walls_call;
 extern const struct call_handler doors_call;
 extern const struct call_handler fixtures_call;
 extern const struct call_handler instances_call;
+extern const struct call_handler cells_call;
+extern const struct call_handler positions_call;
 extern const struct call_handler top_call;
 extern const struct call_handler awards_call;
 extern const struct call_handler token_call;

@@ -166,6 +166,14 @@ enum fog_status request_answer(struct request *request, json_t *answer)
     return answer ? FOG_OK : error_no_memory(&request->error);
 }
 
+enum fog_status request_print(struct request *request, json_t *answer)
+{
+    /* Fifteen digits print 0.1 as that, and every float32 exactly. */
+    request->text = json_dumps(answer, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    json_decref(answer);
+    return request->text ? FOG_OK : error_no_memory(&request->error);
+}
+
 json_t *json_append(json_t *array, json_t *element)
 {
     if (json_array_append_new(array, element) != 0) {

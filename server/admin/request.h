@@ -39,6 +39,7 @@ struct request {
     json_t *arguments;
     void *state; /* The handler's. Freed with the request. */
     json_t *answer;
+    char *text; /* The answer, once it is printed. */
     struct fog_error error;
 
     bool awaits_audit;
@@ -88,6 +89,9 @@ struct audit_entry request_audit_entry(const struct request *request, const char
 
 /* Takes the answer. NULL means that there was no memory to build it. */
 FOG_MUST_USE enum fog_status request_answer(struct request *request, json_t *answer);
+
+/* The same, as the last word. A query may call it, to spare the loop printing a long answer. */
+FOG_MUST_USE enum fog_status request_print(struct request *request, json_t *answer);
 
 /* Takes both, and gives the array back. If either is NULL, so is the result. */
 json_t *json_append(json_t *array, json_t *element);

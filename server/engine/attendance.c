@@ -107,12 +107,18 @@ static int compare_hearing(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static bool was_lately_in(const struct engine *engine, const struct character *character,
-                          const struct scene *scene)
+static bool was_heard_in(const struct character *character, const struct scene *scene,
+                         int64_t since_ms)
 {
     const struct last_heard *heard = &character->upkeep.last_heard;
     return character->summary.trail.place.scene == scene->id && heard->is_there &&
-           heard->steady_ms >= engine_steady_ms(engine) - scene->plan.rules.quiet_ms;
+           heard->steady_ms >= since_ms;
+}
+
+static bool was_lately_in(const struct engine *engine, const struct character *character,
+                          const struct scene *scene)
+{
+    return was_heard_in(character, scene, engine_steady_ms(engine) - scene->plan.rules.quiet_ms);
 }
 
 const struct scene *attendance_find_scene(const struct engine *engine,
@@ -159,6 +165,44 @@ struct tracked_scene *attendance_track(struct engine *engine, const struct scene
         tracked->wanted_ms = engine_steady_ms(engine);
     }
     return tracked;
+}
+
+static bool visit_presences(const struct instance *instance, uint32_t floor,
+                            attendance_visitor *visit, void *context)
+{
+    LIST_EACH (link, &instance->presences) {
+        const struct presence *presence = CONTAINER_OF(link, struct presence, member);
+        const struct stance *stance = &presence->stance;
+        if (presence->character != 0 && stance->floor == floor &&
+            !visit(context, presence->character, stance->x, stance->z)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool attendance_visit(struct engine *engine, const struct scene *scene, uint64_t number,
+                      uint32_t floor, attendance_visitor *visit, void *context)
+{
+    if (live_find_scene(&engine->live, scene->id) != NULL) {
+        const struct instance *instance = instance_find(&engine->live, scene, number);
+        return instance == NULL || visit_presences(instance, floor, visit, context);
+    }
+    settle_closings(engine);
+    const int64_t since_ms = engine_steady_ms(engine) - scene->plan.rules.quiet_ms;
+    const struct table *characters = &engine->world.characters;
+    for (size_t i = 0; i < characters->capacity; i++) {
+        const struct character *character = characters->slots[i].value;
+        if (character == NULL || !was_heard_in(character, scene, since_ms)) {
+            continue;
+        }
+        const struct place *place = &character->summary.trail.place;
+        if (place->instance == number && place->floor == floor &&
+            !visit(context, character->summary.id, place->x, place->z)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 struct instance *attendance_open(struct engine *engine, const struct scene *scene, uint64_t number,

@@ -45,6 +45,14 @@ static inline struct presence *attendance_note(struct engine *engine, struct ins
 const struct scene *attendance_find_scene(const struct engine *engine,
                                           const struct character *character);
 
+/*
+ * Tells of each character on one floor of an instance, without tracking its scene: in one that is
+ * not tracked, it goes through all that are in memory. It stops, with false, if a visit gives that.
+ */
+typedef bool attendance_visitor(void *context, int64_t character, float x, float z);
+bool attendance_visit(struct engine *engine, const struct scene *scene, uint64_t number,
+                      uint32_t floor, attendance_visitor *visit, void *context);
+
 void attendance_leave(struct engine *engine, struct character *character);
 
 /* Everyone leaves it and its fixtures go, whether or not its scene is tracked. */

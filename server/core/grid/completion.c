@@ -72,6 +72,13 @@ enum fog_status mask_add_run(struct mask *mask, struct cell first, uint32_t coun
     return FOG_OK;
 }
 
+bool mask_has(const struct mask *mask, struct cell cell)
+{
+    const struct stencil *block = mask ? mask->blocks[block_place(mask, cell)] : &EVERY_CELL;
+    const uint32_t bit = cell.x % PATCH_SIDE + cell.z % PATCH_SIDE * PATCH_SIDE;
+    return block != NULL && (stencil_get(block, patch_index(cell)) >> bit & 1) != 0;
+}
+
 void stencil_keep_explorable(struct stencil *stencil, const struct mask *mask, struct cell origin)
 {
     const struct stencil *explorable =

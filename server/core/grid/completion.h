@@ -16,6 +16,9 @@ FOG_MUST_USE enum fog_status mask_add_run(struct mask *mask, struct cell first, 
 
 /* Everywhere below, a NULL mask has every cell explorable. */
 
+/* The cell must be on the grid. */
+bool mask_has(const struct mask *mask, struct cell cell);
+
 uint64_t completion_count_explorable(const struct geometry *geometry, const struct mask *mask,
                                      const struct area *area);
 uint64_t completion_count_discovered(const struct grid *grid, const struct mask *mask,

@@ -1,0 +1,117 @@
+/* The call that says where everyone on a floor is now. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "admin/handlers.h"
+#include "admin/site.h"
+#include "admin/window.h"
+#include "base/random.h"
+#include "engine/attendance.h"
+
+enum {
+    MOST_POSITIONS = 10000
+};
+
+struct position {
+    uint64_t lot; /* Drawn from the id, so the same ones are kept each time there are too many. */
+    int64_t character;
+    float x;
+    float z;
+};
+
+struct census {
+    const struct geometry *geometry;
+    bool is_bounded;
+    struct cell_rect cells;
+    int64_t limit;
+    int64_t time_ms;
+    ARRAY(struct position) found;
+};
+
+static bool note(void *context, int64_t character, float x, float z)
+{
+    struct census *census = context;
+    const struct cell_rect *cells = &census->cells;
+    struct cell cell;
+    if (census->is_bounded &&
+        !(geometry_find_cell(census->geometry, x, z, &cell) && cell.x - cells->x < cells->width &&
+          cell.z - cells->z < cells->depth)) {
+        return true;
+    }
+    const uint64_t lot = random_next(&(struct random){(uint64_t)character});
+    return ARRAY_PUSH(&census->found, (struct position){lot, character, x, z});
+}
+
+static enum fog_status take_census(struct request *request)
+{
+    struct site site;
+    struct census *census = request_allocate(request, sizeof *census);
+    if (census == NULL || site_read(request, &site) != FOG_OK) {
+        return request->error.status;
+    }
+    struct engine *engine = request->admin->engine;
+    census->geometry = &site.scene->plan.geometry;
+    census->limit = MOST_POSITIONS;
+    census->time_ms = engine->now.wall_ms;
+    census->is_bounded = request_has(request, "x") || request_has(request, "z") ||
+                         request_has(request, "width") || request_has(request, "depth");
+    if (request_integer(request, "limit", OPTIONAL, 1, MOST_POSITIONS, &census->limit) != FOG_OK ||
+        (census->is_bounded &&
+         window_read_cells(request, census->geometry, &census->cells) != FOG_OK)) {
+        return request->error.status;
+    }
+    return attendance_visit(engine, site.scene, site.number, site.floor, note, census)
+               ? FOG_OK
+               : error_no_memory(&request->error);
+}
+
+static int compare_lots(const void *a, const void *b)
+{
+    const uint64_t first = ((const struct position *)a)->lot;
+    const uint64_t second = ((const struct position *)b)->lot;
+    return (first > second) - (first < second);
+}
+
+/* Far quicker than finding a float's shortest digits, and finer than any map. */
+static json_t *json_millimetres(float metres)
+{
+    return json_real(round((double)metres * 1000) / 1000);
+}
+
+static enum fog_status write_census(struct request *request, struct database *unused)
+{
+    (void)unused;
+    struct census *census = request->state;
+    const size_t count = MIN_OF(census->found.count, (size_t)census->limit);
+    if (count < census->found.count) {
+        qsort(census->found.items, census->found.count, sizeof *census->found.items, compare_lots);
+    }
+    json_t *characters = json_array();
+    json_t *xs = json_array();
+    json_t *zs = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const struct position *position = &census->found.items[i];
+        characters = json_append(characters, json_id((uint64_t)position->character));
+        xs = json_append(xs, json_millimetres(position->x));
+        zs = json_append(zs, json_millimetres(position->z));
+    }
+    return request_print(request, json_pack("{s:I, s:I, s:o, s:o, s:o}", "time_ms",
+                                            (json_int_t)census->time_ms, "total",
+                                            (json_int_t)census->found.count, "character",
+                                            characters, "x", xs, "z", zs));
+}
+
+static void free_census(struct request *request)
+{
+    struct census *census = request->state;
+    free(census->found.items);
+}
+
+const struct call_handler positions_call = {
+    "positions",
+    ROLES_READERS,
+    " scene floor instance x z width depth limit ",
+    .prepare = take_census,
+    .query = write_census,
+    .clean_up = free_census,
+};
