@@ -32,9 +32,9 @@ static void log_warnings(struct service_context *context)
     for (size_t i = 0; i < shown; i++) {
         log_warning(&context->log, "config: %s", config->warnings.items[i].message);
     }
-    if (config->warned > shown) {
+    if (config->warnings.total > shown) {
         log_warning(&context->log, "the config has %zu more warnings, which fogd --check lists",
-                    config->warned - shown);
+                    config->warnings.total - shown);
     }
 }
 

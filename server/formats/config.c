@@ -218,6 +218,19 @@ enum fog_status config_load(struct config *config, const char *path, struct fog_
     return status;
 }
 
+void config_warn(struct config *config, const struct scene_plan *plan, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct fog_error *warning =
+        warnings_add(&config->warnings, LIMIT_CONFIG_WARNINGS, format, arguments);
+    va_end(arguments);
+    /* The count of those left out is of every scene's. */
+    if (config->warnings.total <= LIMIT_CONFIG_WARNINGS) {
+        error_prefix(warning, "scene %s: ", plan->name);
+    }
+}
+
 void config_free(struct config *config)
 {
     certificate_free(&config->certificate);

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/log.h"
 #include "formats/certificate.h"
+#include "formats/warnings.h"
 #include "rules/rules.h"
 #include "wire/token.h"
 
@@ -41,8 +42,7 @@ struct config {
     struct tier_rules tiers;
     ARRAY(struct scene_plan) scenes;
     ARRAY(struct token_key) token_keys; /* Those of outside issuers. */
-    ARRAY(struct fog_error) warnings;
-    size_t warned; /* Including those not kept. */
+    struct warnings warnings;
 };
 
 /* With a NULL path, the defaults and the scene "demo". On failure there is nothing to free. */

@@ -7,6 +7,7 @@
 #ifndef FOG_FORMATS_WALL_FILE_H
 #define FOG_FORMATS_WALL_FILE_H
 
+#include "formats/warnings.h"
 #include "sight/barrier.h"
 #include "sight/layout.h"
 
@@ -57,9 +58,8 @@ struct wall_map {
     ARRAY(struct wall_point) points;
     ARRAY(struct wall_shape) shapes;
     ARRAY(struct wall_door) doors;
-    ARRAY(struct lamp) lamps;         /* In map cells. */
-    ARRAY(struct fog_error) warnings; /* From reading and placing. Each names the file. */
-    size_t warned;                    /* Including those not kept. */
+    ARRAY(struct lamp) lamps; /* In map cells. */
+    struct warnings warnings; /* From reading and placing. Each names the file. */
 };
 
 /* Zeroed, it puts the first row at min_z with one scene cell to a map cell. */

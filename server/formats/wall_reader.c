@@ -96,18 +96,9 @@ bool wall_map_set_solid(struct wall_map *map, struct cell cell)
 
 void wall_map_warn(struct wall_map *map, const char *format, ...)
 {
-    struct fog_error warning;
-    if (++map->warned > LIMIT_WALL_WARNINGS && map->warnings.count > 0) {
-        error_set(&map->warnings.items[map->warnings.count - 1], FOG_INVALID,
-                  "%s: and %zu more warnings", map->path, map->warned - map->warnings.count + 1);
-        return;
-    }
-    char text[sizeof warning.message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    error_prefix(warnings_add(&map->warnings, LIMIT_WALL_WARNINGS, format, arguments),
+                 "%s: ", map->path);
     va_end(arguments);
-    error_set(&warning, FOG_INVALID, "%s: %s", map->path, text);
-    /* A warning is not worth failing for. */
-    (void)ARRAY_PUSH(&map->warnings, warning);
 }
