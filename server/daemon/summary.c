@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "rules/climate.h"
 #include "rules/xp.h"
 #include "sight/layout.h"
 
@@ -78,6 +79,80 @@ static void print_terrain(const struct terrain *terrain, uint32_t floor)
     printf("  floor %" PRIu32 ": terrain from %.1f to %.1f m\n", floor, lowest, highest);
 }
 
+static bool is_carried(const struct fixture *fixture)
+{
+    return fixture->kind == FIXTURE_LIGHT && fixture->terms.light.carrier != 0;
+}
+
+static void print_setting(const struct air_setting *setting, float value)
+{
+    if (setting->unit == AIR_COLOUR) {
+        printf("%s #%06x", setting->name, (unsigned)value);
+    } else if (setting->unit == AIR_SWITCH) {
+        printf("%s %s", setting->name, value > 0 ? "yes" : "no");
+    } else {
+        printf("%s %g", setting->name, value);
+    }
+}
+
+/* Only the settings that are not the default, and the kinds that it has. */
+static void print_floor_weather(const struct climate *climate, uint32_t floor)
+{
+    static const char *const plurals[FIXTURE_KINDS] = {[FIXTURE_LIGHT] = "lights",
+                                                       [FIXTURE_FOG_VOLUME] = "fog volumes",
+                                                       [FIXTURE_EMITTER] = "emitters",
+                                                       [FIXTURE_TRIGGER] = "triggers"};
+    char heading[sizeof "  floor 4294967295 weather: "];
+    snprintf(heading, sizeof heading, "  floor %" PRIu32 " weather: ", floor);
+    const char *before = heading;
+    struct air air = climate_air(climate, floor);
+    struct air usual = air_default(&climate->layers);
+    struct air_setting setting;
+    for (size_t i = 0; air_setting_at(&climate->layers, i, &setting); i++) {
+        if (*air_field(&air, &setting) != *air_field(&usual, &setting)) {
+            fputs(before, stdout);
+            print_setting(&setting, *air_field(&air, &setting));
+            before = ", ";
+        }
+    }
+    size_t counts[FIXTURE_KINDS] = {0};
+    for (size_t i = 0; i < climate->fixtures.count; i++) {
+        const struct fixture *fixture = &climate->fixtures.items[i];
+        counts[fixture->kind] += fixture->floor == floor && !is_carried(fixture);
+    }
+    for (enum fixture_kind kind = FIXTURE_LIGHT; kind <= FIXTURE_TRIGGER; kind++) {
+        if (counts[kind] > 0) {
+            printf("%s%s %zu", before, plurals[kind], counts[kind]);
+            before = ", ";
+        }
+    }
+    if (before != heading) {
+        putchar('\n');
+    }
+}
+
+static void print_weather(const struct scene_rules *rules)
+{
+    const struct climate *climate = rules->climate;
+    for (size_t i = 0; i < climate->layers.count; i++) {
+        printf("%s%s", i == 0 ? "  layers " : ", ", climate->layers.names[i]);
+    }
+    if (climate->layers.count > 0) {
+        printf("; steps of %" PRId64 " ms%s\n", rules->weather_step_ms,
+               rules->steps_by_command ? ", taken only on command" : "");
+    }
+    for (uint32_t floor = 0; floor < rules->floor_count; floor++) {
+        print_floor_weather(climate, floor);
+    }
+    size_t carried = 0;
+    for (size_t i = 0; i < climate->fixtures.count; i++) {
+        carried += is_carried(&climate->fixtures.items[i]);
+    }
+    if (carried > 0) {
+        printf("  carried lights %zu\n", carried);
+    }
+}
+
 static void print_scene(const struct scene_plan *plan, const struct tier_rules *tiers)
 {
     const struct geometry *geometry = &plan->geometry;
@@ -97,6 +172,9 @@ static void print_scene(const struct scene_plan *plan, const struct tier_rules *
         if (layout->terrains[floor] != NULL) {
             print_terrain(layout->terrains[floor], floor);
         }
+    }
+    if (plan->rules.climate != NULL) {
+        print_weather(&plan->rules);
     }
     if (plan->rules.atlas != NULL) {
         print_atlas(plan);

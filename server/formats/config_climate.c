@@ -10,14 +10,18 @@
 static enum fog_status read_layers(const char *text, struct layer_names *layers,
                                    struct fog_error *error)
 {
-    static const char gaps[] = ", \t\"'";
+    /* Beside commas, a space is more likely inside a name than between two. */
+    const char *separators = strchr(text, ',') != NULL ? ",\"'" : " \t";
+    char copy[INI_FILE_MAX_LINE_BYTES + 1];
+    text_copy(copy, sizeof copy, strcasecmp(text, "none") == 0 ? "" : text);
     enum fog_status status = FOG_OK;
-    text += strcasecmp(text, "none") == 0 ? strlen(text) : strspn(text, gaps);
-    while (*text != '\0' && status == FOG_OK) {
-        const size_t size = strcspn(text, gaps);
+    for (char *rest = copy; rest != NULL && status == FOG_OK;) {
+        const char *typed = ini_trim(strsep(&rest, separators));
         char name[LAYER_NAME_SIZE];
-        status = layer_names_add(layers, weather_copy_layer(name, text, size) ? name : text, error);
-        text += size + strspn(text + size, gaps);
+        if (typed[0] != '\0') {
+            const bool fits = weather_copy_layer(name, typed, strlen(typed));
+            status = layer_names_add(layers, fits ? name : typed, error);
+        }
     }
     if (status != FOG_OK) {
         error_prefix(error, "layers: ");
@@ -89,6 +93,10 @@ static enum fog_status read_air(struct air *airs, uint32_t floors,
         setting_read_floor_list(&(struct setting){.text = text, .field = &list}, error);
     if (status == FOG_OK && setting->unit != AIR_COLOUR && setting->unit != AIR_SWITCH) {
         status = number_check_commas(text, error);
+    }
+    /* Such as 255, 160, 64, which is not meant for three floors. */
+    if (status == FOG_OK && setting->unit == AIR_COLOUR) {
+        status = weather_parse_colour(floor_list_get(&list, 0), air_field(airs, setting), error);
     }
     if (status == FOG_OK && list.count != 1 && list.count != floors) {
         return error_fail(error, FOG_INVALID,

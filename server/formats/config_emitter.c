@@ -138,7 +138,7 @@ enum fog_status config_read_emitter(struct config_draft *draft, const struct ini
     return status == FOG_OK ? add_triggers(&emitter, first, false, error) : status;
 }
 
-/* The nearest is the shortest part of an id, up to a slash, that the name could be a slip for. */
+/* Finds the shortest part of an id, up to a slash, that the name could be a slip for. */
 static bool guess_emitter(const char *name, const char *id, char guess[FIXTURE_ID_SIZE])
 {
     for (size_t size = 1; id[size - 1] != '\0'; size++) {

@@ -181,8 +181,8 @@ static void warn_if_buried(const struct placing *placing, const struct fixture *
     if ((fixture->kind == FIXTURE_EMITTER || fixture->kind == FIXTURE_TRIGGER) &&
         is_buried(placing->plan, fixture)) {
         config_warn(placing->draft->config, placing->plan,
-                    "the %s %s%s (line %d), at x %g, z %g, is in a solid cell, where it does "
-                    "nothing; move it to the open ground beside that",
+                    "the %s %s%s (line %d), at x %g, z %g, is in a wall or a shut door, "
+                    "where it does nothing; move it to the open ground beside that",
                     fixture_kind_name(fixture->kind), placing->section->name, suffix,
                     placing->section->line, fixture->x, fixture->z);
     }

@@ -155,13 +155,15 @@ static enum fog_status fail_unknown(const struct config_key *keys, const char *k
         return error_fail(error, FOG_INVALID, "%.60s is not a %s key; did you mean %s?", typed,
                           kind, guess);
     }
-    char names[sizeof error->message] = "";
-    for (const struct config_key *key = keys; key->name != NULL; key++) {
-        const size_t size = strlen(names);
-        snprintf(names + size, sizeof names - size, "%s%s", size > 0 ? ", " : "", key->name);
+    /* The message must also have room for the file's path. */
+    char names[sizeof error->message / 2] = "";
+    for (size_t size = 0; keys->name != NULL && size + strlen(keys->name) + 2 < sizeof names;
+         keys++) {
+        size += (size_t)snprintf(names + size, sizeof names - size, "%s%s", size > 0 ? ", " : "",
+                                 keys->name);
     }
-    return error_fail(error, FOG_INVALID, "%.60s is not a %s key; those are %s", typed, kind,
-                      names);
+    return error_fail(error, FOG_INVALID, "%.60s is not a %s key; those are %s%s", typed, kind,
+                      names, keys->name != NULL ? " and more, which man fogd.ini lists" : "");
 }
 
 static enum fog_status apply_entry(const struct config_key *keys, const struct ini_file *file,

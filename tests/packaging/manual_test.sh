@@ -34,6 +34,7 @@ fogctl_options=$(names '\[OPTION_\w+\] = \{"\K[a-z-]+' tools/fogctl/option_specs
 fogd_options=$(names "$getopt_row" server/daemon/options.c)
 fogload_options=$(names "$getopt_row" tools/fogload/settings.c)
 keys=$(names '\{(\.name = )?"\K[a-z_]+(?=", (\.read = )?\w*read_)' server/formats/config*.c)
+settings=$(names '^    \{"\K[a-z_]+(?=", FIELD)' server/weather/air.c)
 functions=$(names '^FOG_API [^(]*\b\Kfog_\w+(?=\()' tools/client/c/fog.h)
 
 # shellcheck disable=SC2086 # One word a name.
@@ -42,7 +43,7 @@ functions=$(names '^FOG_API [^(]*\b\Kfog_\w+(?=\()' tools/client/c/fog.h)
     page_has fogctl.1 -- $fogctl_options
     page_has fogd.8 -- $fogd_options
     page_has fogload.1 -- $fogload_options
-    page_has fogd.ini.5 '' $keys
+    page_has fogd.ini.5 '' $keys $settings
     page_has libfog.3 '' $functions
 }
 

@@ -40,6 +40,22 @@ START_TEST(an_unusable_data_path_is_named)
 }
 END_TEST
 
+START_TEST(check_prints_each_floors_weather)
+{
+    const char *path = test_write(
+        "night.ini", SCENE "floor_heights = 3, 6\nlayers = heat, smoke\nambient_light = 0, 1, 1\n"
+                           "smoke.color = #102030, #8a8a8f, #8a8a8f\nweather_clock = commands\n"
+                           "[light torch]\ncarrier = 7\nrange = 5\n"
+                           "[emitter logs]\nat = 1 7 1, 9 7 9\ngives = heat 1\n"
+                           "starts_when = heat above 0.3\n");
+    ASSERT_CONTAINS(FOGD(test_path("data"), ANY_PORT, "--check", "--config", path).out,
+                    "  layers heat, smoke; steps of 100 ms, taken only on command\n"
+                    "  floor 0 weather: ambient_light 0, smoke.colour #102030\n"
+                    "  floor 2 weather: emitters 2, triggers 2\n"
+                    "  carried lights 1\n");
+}
+END_TEST
+
 START_TEST(check_prints_the_xp_or_the_mistake_and_makes_nothing)
 {
     const char *data = test_path("data");
@@ -183,7 +199,7 @@ START_TEST(a_source_is_held_back_while_it_leaves_its_refusals_unread)
 END_TEST
 
 TEST_MAIN(a_taken_folder_or_port_is_refused_and_its_owner_unharmed, an_unusable_data_path_is_named,
-          check_prints_the_xp_or_the_mistake_and_makes_nothing,
+          check_prints_each_floors_weather, check_prints_the_xp_or_the_mistake_and_makes_nothing,
           geometry_may_change_only_until_somebody_walks_there,
           max_peers_turns_the_network_away_but_not_the_operator,
           a_source_is_held_back_while_the_disk_lags,
