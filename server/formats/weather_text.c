@@ -82,8 +82,8 @@ enum fog_status weather_parse_value(const struct air_setting *setting, const cha
                        error);
 }
 
-static enum fog_status find_setting(const char *name, struct air_setting *setting,
-                                    struct fog_error *error)
+enum fog_status weather_parse_name(const char *name, struct air_setting *setting,
+                                   struct fog_error *error)
 {
     struct layer_names layers = {0};
     char layer[LAYER_NAME_SIZE];
@@ -106,7 +106,7 @@ enum fog_status weather_parse_setting(const char *name, const char *text,
                                       struct air_setting *setting, float *value,
                                       struct fog_error *error)
 {
-    enum fog_status status = find_setting(name, setting, error);
+    enum fog_status status = weather_parse_name(name, setting, error);
     if (status != FOG_OK) {
         return status;
     }

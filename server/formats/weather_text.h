@@ -12,7 +12,11 @@ FOG_MUST_USE enum fog_status weather_parse_setting(const char *name, const char 
                                                    struct air_setting *setting, float *value,
                                                    struct fog_error *error);
 
-/* The same, once the setting is found. The error does not name it. */
+/* Only finds the setting. */
+FOG_MUST_USE enum fog_status weather_parse_name(const char *name, struct air_setting *setting,
+                                                struct fog_error *error);
+
+/* Only reads the value, once the setting is found. The error does not name it. */
 FOG_MUST_USE enum fog_status weather_parse_value(const struct air_setting *setting,
                                                  const char *text, float *value,
                                                  struct fog_error *error);
