@@ -16,7 +16,7 @@ _fog_offer_value() {
     if [[ $1 =~ $choices ]]; then
         _fog_offer -W "${BASH_REMATCH[1]//,/} ${BASH_REMATCH[3]}"
     elif [[ $1 == Usage:*'|'* ]]; then
-        choices=$(grep -oE '[^ ]*[|][^ ]*' <<<"$1")
+        choices=$(grep -oE '[^][ ]*[|][^][ ]*' <<<"$1")
         _fog_offer -W "${choices//|/ }"
     elif [[ $1 =~ FILE|PATH ]]; then
         compopt -o filenames 2>/dev/null
@@ -34,7 +34,7 @@ _fog() {
         previous=${COMP_WORDS[COMP_CWORD - 2]}
     fi
     help=$("$program" --help 2>/dev/null) || return
-    commands=$(sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p' <<<"$help")
+    commands=$(sed -n '/^Commands/,/^$/s/^  \([a-z-]*\) .*/\1/p' <<<"$help")
     for ((i = 1; i < COMP_CWORD; i++)); do
         if [[ -n $commands ]] && grep -qxF -e "${COMP_WORDS[i]}" <<<"$commands" &&
             ! _fog_value_line "$help" "${COMP_WORDS[i - 1]}" &>/dev/null; then

@@ -37,7 +37,7 @@ done
 if [[ $service == fogctl ]]; then
   if [[ -z $command || $command == help ]]; then
     specs+=('*:command:{_describe command verbs}')
-  elif [[ $help[1] == (#b)*' '([a-z]##'|'[a-z\|]##)(' '*|) ]]; then
+  elif [[ $help[1] == (#b)*[\ \[]([a-z]##'|'[a-z\|]##)([\ \]]*|) ]]; then
     specs+=("*:kind:(${match[1]//\|/ })")
   elif [[ ${help[1]%% -*} == *(FILE|PATH)* ]]; then
     specs+=('*:file:_files')

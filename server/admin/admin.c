@@ -6,11 +6,11 @@
 #include "admin/handlers.h"
 
 static const struct call_handler *const handlers[] = {
-    &status_call,    &scenes_call,    &show_call,   &at_call,        &group_call,  &landmarks_call,
-    &remaining_call, &top_call,       &awards_call, &token_call,     &keys_call,   &peers_call,
-    &suspects_call,  &audit_call,     &reload_call, &kick_call,      &rotate_call, &revoke_call,
-    &backed_up_call, &restore_call,   &sight_call,  &view_call,      &walls_call,  &doors_call,
-    &fixtures_call,  &instances_call, &cells_call,  &positions_call,
+    &status_call,    &scenes_call,    &show_call,   &at_call,        &group_call,   &landmarks_call,
+    &remaining_call, &top_call,       &awards_call, &token_call,     &keys_call,    &peers_call,
+    &suspects_call,  &audit_call,     &reload_call, &kick_call,      &rotate_call,  &revoke_call,
+    &backed_up_call, &restore_call,   &sight_call,  &view_call,      &walls_call,   &doors_call,
+    &fixtures_call,  &instances_call, &cells_call,  &positions_call, &weather_call,
 };
 
 void admin_init(struct admin *admin)

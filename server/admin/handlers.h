@@ -16,6 +16,7 @@ extern const struct call_handler view_call;
 extern const struct call_handler walls_call;
 extern const struct call_handler doors_call;
 extern const struct call_handler fixtures_call;
+extern const struct call_handler weather_call;
 extern const struct call_handler instances_call;
 extern const struct call_handler cells_call;
 extern const struct call_handler positions_call;

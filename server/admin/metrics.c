@@ -85,6 +85,8 @@ static void write_engine_counts(FILE *out, const struct engine_counts *counts)
     counter(out, "fogd_samples_total", counts->samples, "Samples applied.");
     counter(out, "fogd_samples_outside_total", counts->outside, "Samples outside their scene.");
     counter(out, "fogd_awards_total", counts->awards, "Awards committed.");
+    counter(out, "fogd_weather_steps_total", counts->weather_steps,
+            "Steps taken by instances whose layers had not settled.");
     counter(out, "fogd_stalls_total", counts->stalls, "Times that a source waited for the disk.");
     counter(out, "fogd_checkpoints_total", counts->checkpoints, "Characters checkpointed.");
     counter(out, "fogd_loads_total", counts->loads, "Loads from the database.");

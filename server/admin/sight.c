@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "admin/handlers.h"
+#include "admin/prospect.h"
 #include "admin/site.h"
 #include "engine/attendance.h"
 #include "live/vision.h"
@@ -25,33 +26,60 @@ static json_t *describe_site(const struct site *site, const struct eye *eye)
                      eye ? json_pack("[i, i]", (int)eye->cell.x, (int)eye->cell.z) : json_null());
 }
 
-static json_t *describe_cells(const struct cell_runs *runs, int64_t from)
+/* Where a page of the lists ends, if they share its room. INT64_MAX if it is the last. */
+static int64_t find_page_end(const struct cell_runs *lists, size_t count, int64_t from)
 {
-    json_t *page = json_array();
-    json_int_t count = 0;
-    json_int_t next = -1;
-    for (size_t i = 0, room = PAGE_RUNS; i < runs->count; i++) {
-        const struct cell_run run = runs->items[i];
-        const int64_t first = MAX_OF(run.first, from);
-        const int64_t left = (int64_t)run.first + run.count - first;
-        count += run.count;
-        if (left > 0 && room > 0) {
-            page = json_append_run(page, (struct cell_run){(uint32_t)first, (uint32_t)left});
-            room--;
-        } else if (left > 0 && next < 0) {
-            next = first;
-        }
+    size_t sharers = 0;
+    for (size_t list = 0; list < count; list++) {
+        sharers += lists[list].count > 0;
     }
-    return json_pack("{s:I, s:o, s:o}", "count", count, "visible", page, "next_cell",
-                     next < 0 ? json_null() : json_integer(next));
+    int64_t end = INT64_MAX;
+    for (const struct cell_runs *runs = lists; runs < lists + count; runs++) {
+        size_t at = 0;
+        while (at < runs->count && (int64_t)runs->items[at].first + runs->items[at].count <= from) {
+            at++;
+        }
+        at += PAGE_RUNS / MAX_OF(sharers, 1);
+        end = at < runs->count ? MIN_OF(end, runs->items[at].first) : end;
+    }
+    return end;
 }
 
-static enum fog_status check_stance(const struct stance *stance, const struct scene_plan *plan,
+/* The first `count` of a prospect's lists. */
+static json_t *describe_cells(const struct cell_runs *lists, size_t count, int64_t from)
+{
+    static const char *const keys[PROSPECT_KINDS][2] = {
+        [PROSPECT_VISIBLE] = {"count", "visible"},
+        [PROSPECT_DARK] = {"dark_count", "dark"},
+        [PROSPECT_OBSCURED] = {"obscured_count", "obscured"},
+    };
+    const int64_t end = find_page_end(lists, count, from);
+    json_t *answer = json_object();
+    for (size_t list = 0; list < count; list++) {
+        json_t *page = json_array();
+        json_int_t cells = 0;
+        for (size_t i = 0; i < lists[list].count; i++) {
+            const struct cell_run run = lists[list].items[i];
+            const int64_t first = MAX_OF(run.first, from);
+            const int64_t left = (int64_t)run.first + run.count - first;
+            cells += run.count;
+            if (left > 0 && first < end) {
+                page = json_append_run(page, (struct cell_run){(uint32_t)first, (uint32_t)left});
+            }
+        }
+        answer =
+            json_merge(answer, json_pack("{s:I, s:o}", keys[list][0], cells, keys[list][1], page));
+    }
+    return json_merge(answer, json_pack("{s:o}", "next_cell",
+                                        end == INT64_MAX ? json_null() : json_integer(end)));
+}
+
+static enum fog_status check_stance(const struct stance *stance, const struct site *site,
                                     struct fog_error *error)
 {
+    const struct scene_plan *plan = &site->scene->plan;
     const struct geometry *geometry = &plan->geometry;
     const float most = LIMIT_RADIUS_CELLS * geometry->cell_size;
-    struct cell cell;
     if (stance->radius <= 0) {
         return error_fail(error, FOG_INVALID, "the radius must be above 0");
     }
@@ -61,14 +89,7 @@ static enum fog_status check_stance(const struct stance *stance, const struct sc
                           "is %g m",
                           stance->radius, LIMIT_RADIUS_CELLS, plan->name, most);
     }
-    if (!geometry_find_cell(geometry, stance->x, stance->z, &cell)) {
-        return error_fail(error, FOG_INVALID,
-                          "(%g, %g) is outside scene \"%s\", whose X is %g to %g and Z %g to %g",
-                          stance->x, stance->z, plan->name, geometry->min_x,
-                          geometry->min_x + geometry->width, geometry->min_z,
-                          geometry->min_z + geometry->depth);
-    }
-    return FOG_OK;
+    return site_check_point(site, stance->x, stance->z, error);
 }
 
 /* With no y it stands on the terrain, and on the floor of a sample that has none. */
@@ -89,7 +110,7 @@ static enum fog_status read_stance(struct request *request, struct site *site,
         site->floor = trail_find_floor(&site->scene->plan.rules, stance->y);
     }
     stance->floor = site->floor;
-    return check_stance(stance, &site->scene->plan, &request->error);
+    return check_stance(stance, site, &request->error);
 }
 
 struct gaze {
@@ -102,15 +123,13 @@ static json_t *describe_sight(const struct site *site, const void *context)
     const struct gaze *gaze = context;
     const struct outlook outlook = outlook_of(site->scene, site->instance, site->floor);
     const struct eye eye = glance_eye(&outlook, &gaze->stance);
-    struct cell_set seen = {0};
-    struct cell_runs runs = {0};
+    struct prospect prospect = {0};
     json_t *answer = NULL;
-    if (glance_from(&outlook, eye, &seen) == FOG_OK &&
-        cell_set_list(&seen, site->scene->plan.geometry.cells_x, &runs) == FOG_OK) {
-        answer = json_merge(describe_site(site, &eye), describe_cells(&runs, gaze->from_cell));
+    if (prospect_take(&prospect, &outlook, eye) == FOG_OK) {
+        answer = json_merge(describe_site(site, &eye),
+                            describe_cells(prospect.runs, PROSPECT_KINDS, gaze->from_cell));
     }
-    cell_set_free(&seen);
-    free(runs.items);
+    prospect_free(&prospect);
     return answer;
 }
 
@@ -213,7 +232,7 @@ static enum fog_status read_view(struct request *request)
     if (!request->admin->engine->live.is_out_of_memory) {
         answer = json_merge(
             describe_site(&site, presence && presence->post.is_on_grid ? &presence->eye : NULL),
-            json_merge(describe_cells(&runs, from_cell),
+            json_merge(describe_cells(&runs, 1, from_cell),
                        describe_characters(&seen, from_character)));
     }
     free(runs.items);

@@ -19,6 +19,20 @@ enum fog_status site_read(struct request *request, struct site *site)
     return FOG_OK;
 }
 
+enum fog_status site_check_point(const struct site *site, float x, float z, struct fog_error *error)
+{
+    const struct geometry *geometry = &site->scene->plan.geometry;
+    struct cell cell;
+    if (!geometry_find_cell(geometry, x, z, &cell)) {
+        return error_fail(error, FOG_INVALID,
+                          "(%g, %g) is outside scene \"%s\", whose X is %g to %g and Z %g to %g", x,
+                          z, site->scene->plan.name, geometry->min_x,
+                          geometry->min_x + geometry->width, geometry->min_z,
+                          geometry->min_z + geometry->depth);
+    }
+    return FOG_OK;
+}
+
 enum fog_status site_answer(struct request *request, const struct site *site, site_reader *read,
                             const void *context)
 {

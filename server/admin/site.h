@@ -17,6 +17,10 @@ struct site {
 /* Reads `scene`, and `instance` and `floor`, which are 0 if absent. */
 FOG_MUST_USE enum fog_status site_read(struct request *request, struct site *site);
 
+/* Refuses a point that is off the grid, and says where that is. */
+FOG_MUST_USE enum fog_status site_check_point(const struct site *site, float x, float z,
+                                              struct fog_error *error);
+
 /*
  * Has `read` answer, with the site's weather in place. An instance that is not open is stood in for
  * until then by one as the config has it, so reading opens nothing, stores nothing and starts no

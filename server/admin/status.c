@@ -4,6 +4,7 @@
 #include "admin/handlers.h"
 #include "base/version.h"
 #include "engine/checkpoint.h"
+#include "rules/climate.h"
 
 static uint64_t count_refused(const struct hub_counts *counts)
 {
@@ -37,6 +38,7 @@ static json_t *add_counts(json_t *status, const struct admin *admin)
         {"awards", engine->counts->awards},
         {"views", admin->hub->counts->views},
         {"sightings", admin->hub->counts->sightings},
+        {"weather_steps", engine->counts->weather_steps},
         {"commits", engine->counts->commits},
         {"checkpoints", engine->counts->checkpoints},
         {"loads", engine->counts->loads},
@@ -85,9 +87,14 @@ static json_t *describe_contents(const struct scene_rules *rules)
     for (size_t i = 0; i + 1 < rules->floor_count; i++) {
         heights = json_append(heights, json_float(rules->floor_heights[i]));
     }
-    return json_pack("{s:o, s:s, s:b, s:i, s:i}", "floor_heights", heights, "reveal",
-                     reveals[rules->reveal], "instance_maps", rules->has_instance_maps, "landmarks",
-                     (int)count - regions, "regions", regions);
+    const struct layer_names *names = climate_layers(rules->climate);
+    json_t *layers = json_array();
+    for (size_t i = 0; i < names->count; i++) {
+        layers = json_append(layers, json_string(names->names[i]));
+    }
+    return json_pack("{s:o, s:o, s:s, s:b, s:i, s:i}", "floor_heights", heights, "layers", layers,
+                     "reveal", reveals[rules->reveal], "instance_maps", rules->has_instance_maps,
+                     "landmarks", (int)count - regions, "regions", regions);
 }
 
 static json_t *describe_layout(const struct layout *layout)

@@ -129,7 +129,7 @@ START_TEST(walls_and_wards_are_listed_until_they_are_removed_or_the_instance_clo
     assert_member(FOGCTL_JSON(&daemon, "show", "2"), "present", "true");
     IN_KEEP_JSON(&daemon, "close", "--instance=0", "--yes");
     ASSERT_DOES(FOGCTL(&daemon, "audit"), "close_instance  instance 0 of scene \"keep\"");
-    ASSERT_DOES(IN_KEEP(&daemon, "fixtures"), "as the config has it");
+    ASSERT_DOES(IN_KEEP(&daemon, "fixtures"), "no fixtures");
     assert_member(FOGCTL_JSON(&daemon, "show", "2"), "present", "false");
     ASSERT_REFUSES(FOGCTL(&daemon, "view", "2"), "has left");
     daemon_stop(&daemon);
@@ -180,7 +180,7 @@ START_TEST(players_learn_nothing_and_other_tokens_only_of_their_scenes)
         peer_open(&daemon, peer_token(&daemon, "player", "\"character\":1"), NULL);
     struct peer *source =
         peer_open(&daemon, peer_token(&daemon, "source", "\"scenes\":[\"plain\"]"), NULL);
-    const char *calls[] = {"walls", "sight", "doors", "fixtures", "instances", "view"};
+    const char *calls[] = {"walls", "sight", "doors", "fixtures", "weather", "instances", "view"};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         const char *arguments =
             i + 1 < COUNT_OF(calls) ? "{\"scene\":\"keep\"}" : "{\"scene\":\"keep\",\"group\":1}";

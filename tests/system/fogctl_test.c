@@ -19,7 +19,7 @@ static const char PATROL[] = "tests/fixtures/patrol.csv";
 
 START_TEST(wrong_usage_is_explained_without_a_daemon)
 {
-    ASSERT_EXIT(program_run(ARGUMENTS("fogctl")), 2, "Commands:");
+    ASSERT_EXIT(program_run(ARGUMENTS("fogctl")), 2, "Commands that run the daemon:");
     ASSERT_EXIT(ALONE("staus"), 2, "did you mean status?");
     ASSERT_EXIT(ALONE("top", "--scen", "a"), 2, "did you mean --scene?");
     ASSERT_EXIT(ALONE("top", "-json"), 2, "did you mean --json?");

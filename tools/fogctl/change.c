@@ -50,12 +50,16 @@ enum fog_status change_commit(struct change *change, struct fog_error *error)
     return status;
 }
 
-/* Those of a command about fixtures, or else NULL. */
+/* Those of a command about fixtures or settings, or else NULL. */
 static json_t *list_names(const struct invocation *invocation)
 {
     const enum operand_kind kind = invocation->command->setting;
-    json_t *names = kind == OPERAND_FIXTURE || kind == OPERAND_FIXTURES ? json_array() : NULL;
-    for (size_t i = 0; i < invocation->repeats.count; i++) {
+    const bool has_names =
+        kind == OPERAND_FIXTURE || kind == OPERAND_FIXTURES || kind == OPERAND_WEATHER_WORDS;
+    json_t *names = has_names ? json_array() : NULL;
+    const bool is_count =
+        kind == OPERAND_WEATHER_WORDS && invocation->operand_value.integer == WEATHER_STEP;
+    for (size_t i = 0; !is_count && i < invocation->repeats.count; i++) {
         names = lookup_append(names, json_string(invocation->repeats.items[i]));
     }
     return names;

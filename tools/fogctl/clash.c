@@ -7,18 +7,6 @@
 #define LOCAL_ONLY                                                                                 \
     "this command works on the daemon's files; run it on that machine, without --connect"
 
-#define COUNT_GIVEN(invocation, ...)                                                               \
-    count_given(invocation, (const enum option_id[]){__VA_ARGS__, OPTION_NONE})
-
-static int count_given(const struct invocation *invocation, const enum option_id *ids)
-{
-    int count = 0;
-    for (; *ids != OPTION_NONE; ids++) {
-        count += invocation_has(invocation, *ids);
-    }
-    return count;
-}
-
 static int count_shapes(const struct invocation *invocation)
 {
     return COUNT_GIVEN(invocation, OPTION_ALL, OPTION_DISC, OPTION_RECT, OPTION_REGION);
@@ -126,33 +114,6 @@ const char *clash_of_view(const struct invocation *invocation)
     }
     return COUNT_GIVEN(invocation, OPTION_SCENE, OPTION_INSTANCE, OPTION_FLOOR) > 0
                ? "a character sees from where it is, so leave out --scene, --instance and --floor"
-               : NULL;
-}
-
-#define REMOVE_BY_NAME "remove needs only the name, --scene and perhaps --instance"
-
-const char *clash_of_wall(const struct invocation *invocation)
-{
-    if (invocation->operand_value.integer == WALL_REMOVE) {
-        return COUNT_GIVEN(invocation, OPTION_RECT, OPTION_LINE, OPTION_FLOOR) > 0 ? REMOVE_BY_NAME
-                                                                                   : NULL;
-    }
-    return COUNT_GIVEN(invocation, OPTION_RECT, OPTION_LINE) != 1
-               ? "say where, with either --rect X,Z,W,D or --line X,Z,X,Z"
-               : NULL;
-}
-
-const char *clash_of_ward(const struct invocation *invocation)
-{
-    const int terms = COUNT_GIVEN(invocation, OPTION_GROUP, OPTION_X, OPTION_Z, OPTION_RADIUS);
-    if (invocation->operand_value.integer == WARD_REMOVE) {
-        return terms + COUNT_GIVEN(invocation, OPTION_Y, OPTION_LIFE) > 0 ? REMOVE_BY_NAME : NULL;
-    }
-    if (terms < 4) {
-        return "placing a ward needs --group, --x, --z and --radius";
-    }
-    return invocation->options[OPTION_LIFE].integer > UINT32_MAX
-               ? "a ward's --life is limited to 49d; leave it out for one that stays"
                : NULL;
 }
 

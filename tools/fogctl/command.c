@@ -5,20 +5,12 @@
 #include "base/text.h"
 
 #define GROUND_OPTIONS OPTION_DISC, OPTION_RECT, OPTION_REGION, OPTION_FLOOR
-#define ASKS_FIRST "It asks first, unless you pass --yes."
 #define HISTORY_DETAILS                                                                            \
     "Oldest first. --limit keeps the newest N. A terminal gets the newest 20 unless\n"             \
     "you pass --all; a pipe, a file and --json get them all."
 
-const struct command commands[] = {
-    {"status", command_status, .summary = "Show the daemon's health and counts"},
+static const struct command reading_commands[] = {
     {"scenes", command_scenes, .summary = "List the scenes"},
-    {"ingest", command_ingest, .summary = "Replay a CSV trace of positions",
-     .operand = OPERAND_FILE, .required = {OPTION_SCENE},
-     .optional = {OPTION_CHARACTER, OPTION_INSTANCE, OPTION_DECIMAL, OPTION_DATES},
-     .details = "The header names time, character, x and z, and may name y, radius, teleported\n"
-                "and blind. --character stands in for a missing column, and - reads standard\n"
-                "input. The whole file is checked first: if a row is bad, nothing is ingested."},
     {"show", command_show, .summary = "Show a character's progress", .operand = OPERAND_CHARACTER},
     {"at", command_at, .summary = "Say whether a character has explored a position",
      .operand = OPERAND_CHARACTER, .required = {OPTION_SCENE, OPTION_X, OPTION_Z},
@@ -33,24 +25,6 @@ const struct command commands[] = {
      .details = "With --character, it also says which of them that character has found."},
     {"group", command_group, .summary = "Show a group's members and ground",
      .operand = OPERAND_GROUP},
-    {"sight", command_sight, .summary = "Draw what can be seen from a point now",
-     .required = {OPTION_SCENE, OPTION_X, OPTION_Z, OPTION_RADIUS},
-     .optional = {OPTION_Y, OPTION_FLOOR, OPTION_INSTANCE},
-     .details = "Without --y, the eye stands on the terrain. Without --floor too, it is on the\n"
-                "floor at height 0. --json lists the cells, each as [i, j]."},
-    {"view", command_view, .summary = "Draw what a character or group sees now, and list whom",
-     .operand = OPERAND_CHARACTER, .may_omit_operand = true,
-     .optional = {OPTION_GROUP, OPTION_SCENE, OPTION_FLOOR, OPTION_INSTANCE},
-     .find_clash = clash_of_view,
-     .details = "A character's view includes its groups'. --group needs --scene."},
-    {"instances", command_instances, .summary = "List the open instances",
-     .optional = {OPTION_SCENE}},
-    {"doors", command_doors, .summary = "List a scene's doors, and which are open",
-     .required = {OPTION_SCENE}, .optional = {OPTION_FLOOR, OPTION_INSTANCE},
-     .details = "Without --floor, it lists those of every floor."},
-    {"fixtures", command_fixtures, .summary = "List what has been changed or placed in an instance",
-     .required = {OPTION_SCENE}, .optional = {OPTION_FLOOR, OPTION_INSTANCE},
-     .details = "Oldest first. Without --floor, it lists those of every floor."},
     {"top", command_top, .summary = "List the characters with the most XP",
      .optional = {OPTION_SCENE, OPTION_LIMIT},
      .details = "Lists 10 by default, and at most 1000. With --scene, only its XP counts."},
@@ -72,6 +46,18 @@ const struct command commands[] = {
      .optional = {OPTION_KEY}, .repeatable = OPTION_KEY,
      .details = "With --key it needs no daemon. Without, it trusts all of the daemon's keys, so\n"
                 "a snapshot from before a rotation is still good."},
+    {"dump", command_dump, .summary = "Print all that is held on a character, as JSON",
+     .operand = OPERAND_CHARACTER, .optional = {OPTION_OUTPUT}},
+    {0},
+};
+
+static const struct command changing_commands[] = {
+    {"ingest", command_ingest, .summary = "Replay a CSV trace of positions",
+     .operand = OPERAND_FILE, .required = {OPTION_SCENE},
+     .optional = {OPTION_CHARACTER, OPTION_INSTANCE, OPTION_DECIMAL, OPTION_DATES},
+     .details = "The header names time, character, x and z, and may name y, radius, teleported\n"
+                "and blind. --character stands in for a missing column, and - reads standard\n"
+                "input. The whole file is checked first: if a row is bad, nothing is ingested."},
     {"grant", command_grant, .summary = "Give ground to a character or a group",
      .operand = OPERAND_CHARACTER, .may_omit_operand = true, .required = {OPTION_SCENE},
      .optional = {OPTION_GROUP, OPTION_ALL, GROUND_OPTIONS, OPTION_INSTANCE},
@@ -96,27 +82,6 @@ const struct command commands[] = {
     {"multiplier", command_multiplier, .summary = "Multiply a character's awards from now on",
      .operand = OPERAND_CHARACTER, .setting = OPERAND_MULTIPLIER,
      .details = "X is from 0 to 1000, and 1 is the usual."},
-    {"door", command_door, .summary = "Open or shut doors", .operand = OPERAND_DOOR_VERB,
-     .setting = OPERAND_FIXTURES, .required = {OPTION_SCENE}, .optional = {OPTION_INSTANCE},
-     .details = "The names are those in \"fogctl doors\". If one is wrong, no door is changed."},
-    {"wall", command_wall, .summary = "Build a wall, breach one, or take either change back",
-     .operand = OPERAND_WALL_VERB, .setting = OPERAND_FIXTURE, .required = {OPTION_SCENE},
-     .optional = {OPTION_RECT, OPTION_LINE, OPTION_FLOOR, OPTION_INSTANCE},
-     .find_clash = clash_of_wall,
-     .details =
-         "--rect is solid cells, and --line a thin wall between cells. The name is yours to\n"
-         "choose, and replaces any earlier change of that name."},
-    {"ward", command_ward, .summary = "Place or remove a ward, which sees for a group",
-     .operand = OPERAND_WARD_VERB, .setting = OPERAND_FIXTURE, .required = {OPTION_SCENE},
-     .optional = {OPTION_GROUP, OPTION_X, OPTION_Y, OPTION_Z, OPTION_RADIUS, OPTION_LIFE,
-                  OPTION_INSTANCE},
-     .find_clash = clash_of_ward,
-     .details = "Placing needs --group, --x, --z and --radius. Without --life, it stays until it\n"
-                "is removed. What it has seen stays on the group's map."},
-    {"close", command_close, .summary = "End an instance, with its fixtures and its own maps",
-     .required = {OPTION_SCENE, OPTION_INSTANCE}, .optional = {OPTION_YES},
-     .details =
-         "Everyone leaves it, and its doors and walls are as the config has them.\n" ASKS_FIRST},
     {"reset", command_reset, .summary = "Bring the fog back for a character, a group or everyone",
      .operand = OPERAND_CHARACTER, .may_omit_operand = true, .required = {OPTION_SCENE},
      .optional = {OPTION_GROUP, OPTION_EVERYONE, GROUND_OPTIONS, OPTION_KEEP_XP, OPTION_TAKE_XP,
@@ -124,12 +89,19 @@ const struct command commands[] = {
      .find_clash = clash_of_reset,
      .details = "Resets every floor and instance of the scene, unless you name a part of it, and\n"
                 "forgets what was found there. Walking it again pays again.\n" ASKS_FIRST},
-    {"dump", command_dump, .summary = "Print all that is held on a character, as JSON",
-     .operand = OPERAND_CHARACTER, .optional = {OPTION_OUTPUT}},
     {"erase", command_erase, .summary = "Remove all that is held on a character",
      .operand = OPERAND_CHARACTER, .optional = {OPTION_YES},
      .details =
          "Backups, the audit's mentions of its id, and its groups' ground remain.\n" ASKS_FIRST},
+    {0},
+};
+
+static const struct command daemon_commands[] = {
+    {"status", command_status, .summary = "Show the daemon's health and counts"},
+    {"watch", command_watch, .summary = "Show rates and awards as they happen",
+     .optional = {OPTION_SECONDS},
+     .details = "Runs until interrupted, and carries on when the daemon restarts. --json prints\n"
+                "one object a line."},
     {"token", command_token, .summary = "Print a token for a network peer",
      .required = {OPTION_ROLE},
      .optional = {OPTION_CHARACTER, OPTION_SUBJECT, OPTION_SCENE, OPTION_LIFE, OPTION_SPEED,
@@ -138,10 +110,6 @@ const struct command commands[] = {
      .details = "A player's token needs --character. With --scene, it is good for those alone.\n"
                 "--speed lets a player report its own moves, from --x and --z in its one scene.\n"
                 "Without --life, it lasts a day."},
-    {"watch", command_watch, .summary = "Show rates and awards as they happen",
-     .optional = {OPTION_SECONDS},
-     .details = "Runs until interrupted, and carries on when the daemon restarts. --json prints\n"
-                "one object a line."},
     {"suspects", command_suspects,
      .summary = "List the players who moved too far, and the evidence",
      .operand = OPERAND_CHARACTER, .may_omit_operand = true, .optional = {OPTION_LIMIT},
@@ -188,16 +156,27 @@ const struct command commands[] = {
     {0},
 };
 
+const struct command_group command_groups[] = {
+    {"Commands that read maps and progress", reading_commands},
+    {"Commands that change characters", changing_commands},
+    {"Commands for sight, walls and instances", sight_commands},
+    {"Commands for light, fog and smoke", weather_commands},
+    {"Commands that run the daemon", daemon_commands},
+    {0},
+};
+
 enum fog_status command_find(const char *name, const struct command **command,
                              struct fog_error *error)
 {
     const char *meant = NULL;
-    for (const struct command *each = commands; each->name != NULL; each++) {
-        if (strcmp(name, each->name) == 0) {
-            *command = each;
-            return FOG_OK;
+    for (const struct command_group *group = command_groups; group->heading != NULL; group++) {
+        for (const struct command *each = group->commands; each->name != NULL; each++) {
+            if (strcmp(name, each->name) == 0) {
+                *command = each;
+                return FOG_OK;
+            }
+            meant = meant == NULL && text_resembles(name, each->name) ? each->name : meant;
         }
-        meant = meant == NULL && text_resembles(name, each->name) ? each->name : meant;
     }
     if (meant != NULL) {
         return error_fail(error, FOG_INVALID, "\"%s\" is not a command; did you mean %s?", name,

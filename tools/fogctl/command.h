@@ -1,6 +1,6 @@
 /*
- * fogctl's commands and options. Parsing, checking and help all follow the tables in command.c and
- * option_specs.c, so a new command is a row and a function.
+ * fogctl's commands and options. Parsing, checking and help all follow the tables in command.c,
+ * command_instance.c and option_specs.c, so a new command is a row and a function.
  */
 #ifndef FOGCTL_COMMAND_H
 #define FOGCTL_COMMAND_H
@@ -10,6 +10,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "formats/weather_text.h"
 
 enum option_id {
     OPTION_NONE,
@@ -59,6 +60,29 @@ enum option_id {
     OPTION_Y,
     OPTION_YES,
     OPTION_Z,
+
+    /* The terms of lights, fog volumes, emitters and triggers, named as in the config. */
+    OPTION_BOTTOM,
+    OPTION_CARRIER,
+    OPTION_COLOUR,
+    OPTION_DENSITY,
+    OPTION_DIRECTION,
+    OPTION_GIVES,
+    OPTION_GLOW,
+    OPTION_IGNORES_WALLS,
+    OPTION_INNER_ANGLE,
+    OPTION_INTENSITY,
+    OPTION_LIGHTS_FOG,
+    OPTION_ONCE,
+    OPTION_OUTER_ANGLE,
+    OPTION_RANGE,
+    OPTION_RUNS_FOR,
+    OPTION_STARTS,
+    OPTION_STOPS,
+    OPTION_TOP,
+    OPTION_TURNS,
+    OPTION_WAITS,
+    OPTION_WHEN,
     OPTION_COUNT,
 };
 
@@ -76,6 +100,9 @@ enum value_kind {
     VALUE_DURATION,
     VALUE_CHOICE,
     VALUE_KEY,
+    VALUE_COLOUR,
+    VALUE_OUTPUTS,
+    VALUE_CONDITION,
 };
 
 struct option_spec {
@@ -92,10 +119,14 @@ struct option_spec {
 /* Zero for an option that was not given. */
 struct option_value {
     const char *text;
-    int64_t integer; /* Also a duration in milliseconds, or the place of a choice. */
+    int64_t integer; /* Also a duration in milliseconds, a colour, or the place of a choice. */
     double number;
     float shape[4]; /* X and Z, then a radius, a width and a depth, or another X and Z. */
-    uint8_t key[32];
+    union {
+        uint8_t key[32];
+        struct typed_outputs outputs;
+        struct typed_condition condition;
+    };
 };
 
 enum operand_kind {
@@ -112,7 +143,12 @@ enum operand_kind {
     OPERAND_MULTIPLIER,
     OPERAND_DOOR_VERB,
     OPERAND_WALL_VERB,
-    OPERAND_WARD_VERB,
+    OPERAND_PLACE_VERB,
+    OPERAND_EMITTER_VERB,
+    OPERAND_WEATHER_VERB,
+    OPERAND_WEATHER_WORDS, /* Any number, in `repeats`. */
+    OPERAND_LAYER,
+    OPERAND_SHARE,
     OPERAND_FIXTURE,
     OPERAND_FIXTURES, /* One or more, in `repeats`. */
     OPERAND_COUNT,
@@ -135,7 +171,7 @@ typedef enum fog_status command_function(const struct invocation *invocation,
 typedef const char *clash_finder(const struct invocation *invocation);
 
 enum {
-    COMMAND_MAX_OPTIONS = 12
+    COMMAND_MAX_OPTIONS = 20
 };
 
 struct command {
@@ -150,12 +186,22 @@ struct command {
     enum option_id required[COMMAND_MAX_OPTIONS]; /* Both lists end at OPTION_NONE. */
     enum option_id optional[COMMAND_MAX_OPTIONS];
     enum option_id repeatable;
-    clash_finder *find_clash; /* May be NULL. */
+    clash_finder *find_clash;      /* May be NULL, like the next. */
+    command_function *check_words; /* Its failure is wrong usage. */
+};
+
+/* For `details`. */
+#define ASKS_FIRST "It asks first, unless you pass --yes."
+
+struct command_group {
+    const char *heading;
+    const struct command *commands; /* Up to one with no name. */
 };
 
 extern const struct option_spec option_specs[OPTION_COUNT];
 extern const struct option_spec operand_specs[OPERAND_COUNT]; /* Named as in "needs a file". */
-extern const struct command commands[];                       /* Up to one with no name. */
+extern const struct command_group command_groups[];           /* Up to one with no heading. */
+extern const struct command sight_commands[], weather_commands[];
 
 /* In the order of the options' choices. */
 enum export_format {
@@ -174,7 +220,14 @@ enum {
     WALL_BUILD = 0,
     WALL_BREACH = 1,
     WALL_REMOVE = 2,
-    WARD_REMOVE = 1,
+    VERB_PLACE = 0,
+    VERB_REMOVE = 1,
+    EMITTER_START = 2,
+    WEATHER_SHOW = 0,
+    WEATHER_SET = 1,
+    WEATHER_RESTORE = 2,
+    WEATHER_STEP = 3,
+    SWITCH_NO = 1,
 };
 
 command_function command_at, command_audit, command_awards, command_backup, command_check,
@@ -189,6 +242,12 @@ command_function command_close, command_copy, command_dump, command_erase, comma
 
 command_function command_door, command_doors, command_fixtures, command_instances, command_sight,
     command_view, command_wall, command_ward;
+
+command_function command_emitter, command_fill, command_fog, command_light, command_trigger,
+    command_weather, check_weather_words;
+
+clash_finder clash_of_emitter, clash_of_fog, clash_of_light, clash_of_point, clash_of_trigger,
+    clash_of_weather;
 
 clash_finder clash_of_copy, clash_of_export, clash_of_grant, clash_of_kick, clash_of_remaining,
     clash_of_reset, clash_of_restore, clash_of_token, clash_of_view, clash_of_wall, clash_of_ward;
@@ -206,6 +265,18 @@ FOG_MUST_USE enum fog_status invocation_parse(struct invocation *invocation, int
 static inline bool invocation_has(const struct invocation *invocation, enum option_id option)
 {
     return invocation->options[option].text != NULL;
+}
+
+#define COUNT_GIVEN(invocation, ...)                                                               \
+    invocation_count(invocation, (const enum option_id[]){__VA_ARGS__, OPTION_NONE})
+
+static inline int invocation_count(const struct invocation *invocation, const enum option_id *ids)
+{
+    int count = 0;
+    for (; *ids != OPTION_NONE; ids++) {
+        count += invocation_has(invocation, *ids);
+    }
+    return count;
 }
 
 /* `label` names the option or operand in errors. */

@@ -1,8 +1,9 @@
 /* The commands that change an instance: its doors, walls and wards. */
+#include "fogctl/fit.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "fogctl/change.h"
 #include "fogctl/print.h"
 
 /* `kind` is passed over in rows that have none. */
@@ -30,12 +31,8 @@ static enum fog_status find_id(const struct change *change, const json_t *rows, 
                       change->place, kind, id, advice);
 }
 
-/*
- * Looks for every id before anything is sent. The daemon would take the good ones of a list, and
- * lets a game remove what is not there; from a keyboard, either is a slip.
- */
-static enum fog_status check_ids(struct change *change, const struct paging *paging,
-                                 struct fog_error *error)
+enum fog_status fit_check_ids(struct change *change, const struct paging *paging,
+                              struct fog_error *error)
 {
     const struct invocation *invocation = change->invocation;
     const char *kind = invocation->command->name;
@@ -49,20 +46,10 @@ static enum fog_status check_ids(struct change *change, const struct paging *pag
     return status;
 }
 
-static const char *scene_of(const struct change *change)
+void fit_name_place(struct change *change)
 {
-    return change->invocation->options[OPTION_SCENE].text;
-}
-
-static uint64_t instance_of(const struct change *change)
-{
-    return (uint64_t)change_integer(change, OPTION_INSTANCE);
-}
-
-static void name_place(struct change *change)
-{
-    snprintf(change->place, sizeof change->place, "instance %" PRIu64 " of %s", instance_of(change),
-             scene_of(change));
+    snprintf(change->place, sizeof change->place, "instance %" PRIu64 " of %s",
+             fit_instance(change), fit_scene(change));
 }
 
 static enum fog_status swing(struct change *change, struct fog_error *error)
@@ -70,10 +57,10 @@ static enum fog_status swing(struct change *change, struct fog_error *error)
     const struct invocation *invocation = change->invocation;
     const bool opens = invocation->operand_value.integer == DOOR_OPEN;
     const size_t count = invocation->repeats.count;
-    name_place(change);
-    enum fog_status status = check_ids(change, &paging_doors, error);
+    fit_name_place(change);
+    enum fog_status status = fit_check_ids(change, &paging_doors, error);
     for (size_t i = 0; status == FOG_OK && i < count; i++) {
-        status = fog_set_door(change->client, scene_of(change), instance_of(change),
+        status = fog_set_door(change->client, fit_scene(change), fit_instance(change),
                               invocation->repeats.items[i], opens, error);
     }
     return status != FOG_OK
@@ -98,8 +85,8 @@ static enum fog_status set_wall(struct change *change, struct fog_error *error)
     const float *shape = invocation->options[is_line ? OPTION_LINE : OPTION_RECT].shape;
     const struct fog_wall wall = {
         .size = sizeof wall,
-        .scene = scene_of(change),
-        .instance = instance_of(change),
+        .scene = fit_scene(change),
+        .instance = fit_instance(change),
         .id = invocation->setting.text,
         .floor = (uint32_t)change_integer(change, OPTION_FLOOR),
         .shape = verb == WALL_REMOVE ? FOG_WALL_UNDO
@@ -113,8 +100,8 @@ static enum fog_status set_wall(struct change *change, struct fog_error *error)
         .to_x = shape[2],
         .to_z = shape[3],
     };
-    name_place(change);
-    if ((verb == WALL_REMOVE && check_ids(change, &paging_fixtures, error) != FOG_OK) ||
+    fit_name_place(change);
+    if ((verb == WALL_REMOVE && fit_check_ids(change, &paging_fixtures, error) != FOG_OK) ||
         fog_set_wall(change->client, &wall, error) != FOG_OK) {
         return error->status;
     }
@@ -129,11 +116,11 @@ enum fog_status command_wall(const struct invocation *invocation, struct fog_err
 static enum fog_status set_ward(struct change *change, struct fog_error *error)
 {
     const struct option_value *options = change->invocation->options;
-    const bool removes = change->invocation->operand_value.integer == WARD_REMOVE;
+    const bool removes = change->invocation->operand_value.integer == VERB_REMOVE;
     const struct fog_ward ward = {
         .size = sizeof ward,
-        .scene = scene_of(change),
-        .instance = instance_of(change),
+        .scene = fit_scene(change),
+        .instance = fit_instance(change),
         .id = change->invocation->setting.text,
         .group = options[OPTION_GROUP].integer,
         .x = (float)options[OPTION_X].number,
@@ -142,8 +129,8 @@ static enum fog_status set_ward(struct change *change, struct fog_error *error)
         .radius = (float)options[OPTION_RADIUS].number,
         .life_ms = (uint32_t)options[OPTION_LIFE].integer,
     };
-    name_place(change);
-    if ((removes && check_ids(change, &paging_fixtures, error) != FOG_OK) ||
+    fit_name_place(change);
+    if ((removes && fit_check_ids(change, &paging_fixtures, error) != FOG_OK) ||
         fog_set_ward(change->client, &ward, error) != FOG_OK) {
         return error->status;
     }

@@ -71,9 +71,12 @@ void help_print(FILE *out, const struct command *command)
     if (command != NULL) {
         print_command(out, command);
     } else {
-        fputs("Usage: fogctl [OPTION...] COMMAND ...\n\nQuery and run a fogd.\n\nCommands:\n", out);
-        for (command = commands; command->name != NULL; command++) {
-            fprintf(out, "  %-*s%s\n", LABEL_WIDTH, command->name, command->summary);
+        fputs("Usage: fogctl [OPTION...] COMMAND ...\n\nQuery and run a fogd.\n", out);
+        for (const struct command_group *group = command_groups; group->heading != NULL; group++) {
+            fprintf(out, "\n%s:\n", group->heading);
+            for (command = group->commands; command->name != NULL; command++) {
+                fprintf(out, "  %-*s%s\n", LABEL_WIDTH, command->name, command->summary);
+            }
         }
     }
     fputs("\nOptions for every command:\n", out);

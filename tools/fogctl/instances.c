@@ -1,4 +1,4 @@
-/* The open instances, and what stands in them. */
+/* The open instances, and their doors. */
 #include "fogctl/lookup.h"
 #include "fogctl/print.h"
 
@@ -69,41 +69,4 @@ static void print_doors(const json_t *doors)
 enum fog_status command_doors(const struct invocation *invocation, struct fog_error *error)
 {
     return lookup_query(invocation, &paging_doors, connection_site(invocation), print_doors, error);
-}
-
-static const struct field FIXTURE_FIELDS[] = {
-    {"KIND", "kind", STYLE_TEXT},     {"ID", "id", STYLE_TEXT},
-    {"FLOOR", "floor", STYLE_NUMBER}, {"X", "x", STYLE_NUMBER},
-    {"Z", "z", STYLE_NUMBER},         {"ENDS", "ends_ms", STYLE_TIME},
-    {"TERMS", "terms", STYLE_TEXT},   {0},
-};
-
-/* Whatever has no column, so that a new kind of fixture needs nothing here. */
-static json_t *terms_of(json_t *fixture)
-{
-    json_t *terms = json_copy(fixture);
-    json_object_del(terms, "sequence");
-    for (const struct field *field = FIXTURE_FIELDS; field->key != NULL; field++) {
-        json_object_del(terms, field->key);
-    }
-    for (void *at = json_object_iter(terms); at != NULL; at = json_object_iter_next(terms, at)) {
-        const struct printed value = print_cell(fixture, json_object_iter_key(at), STYLE_NUMBER);
-        json_object_iter_set_new(terms, at, json_string(value.text));
-    }
-    return terms;
-}
-
-static void print_fixtures(const json_t *fixtures)
-{
-    for (size_t i = 0; i < json_array_size(fixtures); i++) {
-        json_t *fixture = json_array_get(fixtures, i);
-        json_object_set_new(fixture, "terms", terms_of(fixture));
-    }
-    print_table(FIXTURE_FIELDS, fixtures, "It is as the config has it.");
-}
-
-enum fog_status command_fixtures(const struct invocation *invocation, struct fog_error *error)
-{
-    return lookup_query(invocation, &paging_fixtures, connection_site(invocation), print_fixtures,
-                        error);
 }

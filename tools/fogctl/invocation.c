@@ -124,7 +124,7 @@ static enum fog_status take_operand(struct invocation *invocation, const char *w
     }
     if (command->operand != OPERAND_NONE && invocation->operand == NULL) {
         invocation->operand = word;
-    } else if (command->setting == OPERAND_FIXTURES ||
+    } else if (command->setting == OPERAND_FIXTURES || command->setting == OPERAND_WEATHER_WORDS ||
                (command->setting != OPERAND_NONE && invocation->setting.text == NULL)) {
         invocation->setting.text = word;
         return ARRAY_PUSH(&invocation->repeats, word) ? FOG_OK : error_no_memory(error);
@@ -199,7 +199,7 @@ static enum fog_status check_setting(struct invocation *invocation, struct fog_e
         return parse_operand(command->setting, invocation->setting.text, &invocation->setting,
                              error);
     }
-    return command->setting == OPERAND_NONE
+    return command->setting == OPERAND_NONE || command->setting == OPERAND_WEATHER_WORDS
                ? FOG_OK
                : error_fail(error, FOG_INVALID, "%s needs %s after \"%s\"", command->name,
                             operand_specs[command->setting].name, invocation->operand);
@@ -245,7 +245,8 @@ static enum fog_status check(const struct parser *parser, struct fog_error *erro
     if (clash != NULL) {
         return error_fail(error, FOG_INVALID, "%s", clash);
     }
-    return status;
+    command_function *check_words = invocation->command->check_words;
+    return status == FOG_OK && check_words != NULL ? check_words(invocation, error) : status;
 }
 
 enum fog_status invocation_parse(struct invocation *invocation, int argc, char **argv,

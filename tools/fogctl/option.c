@@ -75,8 +75,8 @@ static bool parse_kind(const struct option_spec *spec, struct option_value *valu
         text_copy(wanted, size, "a number such as -12.5");
         return text_to_double(value->text, &value->number) && fabs(value->number) <= FLT_MAX;
     case VALUE_FACTOR:
-        snprintf(wanted, size, "a number from %" PRId64 " to %" PRId64 ", such as 1.5", spec->least,
-                 spec->most);
+        snprintf(wanted, size, "a number from %" PRId64 " to %" PRId64 ", such as %s", spec->least,
+                 spec->most, spec->most > 1 ? "1.5" : "0.5");
         return text_to_double(value->text, &value->number) &&
                value->number >= (double)spec->least && value->number <= (double)spec->most;
     case VALUE_DISC:
@@ -107,6 +107,22 @@ static bool parse_kind(const struct option_spec *spec, struct option_value *valu
     }
 }
 
+/* Those that are spelt as in the config, whose parser has its own errors. */
+static enum fog_status parse_weather(enum value_kind kind, struct option_value *value,
+                                     struct fog_error *error)
+{
+    if (kind == VALUE_COLOUR) {
+        float colour = 0;
+        const enum fog_status status = weather_parse_colour(value->text, &colour, error);
+        value->integer = (int64_t)colour;
+        return status;
+    }
+    return kind == VALUE_OUTPUTS ? weather_parse_outputs(value->text, &value->outputs, error)
+           : kind == VALUE_CONDITION
+               ? weather_parse_condition(value->text, &value->condition, error)
+               : FOG_OK;
+}
+
 enum fog_status option_parse(const struct option_spec *spec, const char *label, const char *text,
                              struct option_value *value, struct fog_error *error)
 {
@@ -116,6 +132,10 @@ enum fog_status option_parse(const struct option_spec *spec, const char *label, 
     }
     if (spec->kind == VALUE_NAME) {
         return text_check_name(text, spec->name, error);
+    }
+    if (parse_weather(spec->kind, value, error) != FOG_OK) {
+        error_prefix(error, "%s: ", label);
+        return FOG_INVALID;
     }
     char wanted[128];
     if (!parse_kind(spec, value, wanted, sizeof wanted)) {

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    PRINT_MAX_COLUMNS = 16,
+    PRINT_MAX_COLUMNS = 20,
     PRINT_CELL_SIZE = 512,
     PRINT_JSON_FLAGS = JSON_REAL_PRECISION(15), /* 0.1, not 0.10000000000000001. */
 };

@@ -30,6 +30,7 @@ static void print_status(const json_t *status)
         {"Awards since start", "awards", STYLE_NUMBER},
         {"Views sent", "views", STYLE_NUMBER},
         {"Sightings sent", "sightings", STYLE_NUMBER},
+        {"Weather steps", "weather_steps", STYLE_NUMBER},
         {"Commits", "commits", STYLE_NUMBER},
         {"Checkpoints", "checkpoints", STYLE_NUMBER},
         {"Damaged maps found", "damaged_maps", STYLE_NUMBER},
@@ -46,23 +47,15 @@ enum fog_status command_status(const struct invocation *invocation, struct fog_e
 static void print_scenes(const json_t *scenes)
 {
     static const struct field fields[] = {
-        {"SCENE", "scene", STYLE_TEXT},
-        {"MIN X", "min_x", STYLE_NUMBER},
-        {"MIN Z", "min_z", STYLE_NUMBER},
-        {"WIDTH", "width", STYLE_NUMBER},
-        {"DEPTH", "depth", STYLE_NUMBER},
-        {"CELL", "cell_size", STYLE_NUMBER},
-        {"FLOORS", "floors", STYLE_NUMBER},
-        {"TOTAL XP", "total_xp", STYLE_NUMBER},
-        {"LANDMARKS", "landmarks", STYLE_NUMBER},
-        {"REGIONS", "regions", STYLE_NUMBER},
-        {"WALLS", "has_walls", STYLE_TEXT},
-        {"DOORS", "doors", STYLE_NUMBER},
-        {"TERRAIN", "has_terrain", STYLE_TEXT},
-        {"REVEAL", "reveal", STYLE_TEXT},
-        {"BY INSTANCE", "instance_maps", STYLE_TEXT},
-        {"ACTIVE", "active", STYLE_TEXT},
-        {0},
+        {"SCENE", "scene", STYLE_TEXT},           {"MIN X", "min_x", STYLE_NUMBER},
+        {"MIN Z", "min_z", STYLE_NUMBER},         {"WIDTH", "width", STYLE_NUMBER},
+        {"DEPTH", "depth", STYLE_NUMBER},         {"CELL", "cell_size", STYLE_NUMBER},
+        {"FLOORS", "floors", STYLE_NUMBER},       {"TOTAL XP", "total_xp", STYLE_NUMBER},
+        {"LANDMARKS", "landmarks", STYLE_NUMBER}, {"REGIONS", "regions", STYLE_NUMBER},
+        {"WALLS", "has_walls", STYLE_TEXT},       {"DOORS", "doors", STYLE_NUMBER},
+        {"TERRAIN", "has_terrain", STYLE_TEXT},   {"LAYERS", "layers", STYLE_TEXT},
+        {"REVEAL", "reveal", STYLE_TEXT},         {"BY INSTANCE", "instance_maps", STYLE_TEXT},
+        {"ACTIVE", "active", STYLE_TEXT},         {0},
     };
     print_table(fields, scenes, "There are no scenes.");
 }

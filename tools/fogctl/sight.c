@@ -10,7 +10,7 @@ struct sequel {
     const char *lists[4]; /* Up to a NULL. */
 };
 
-static const struct sequel MORE_CELLS = {"from_cell", "next_cell", {"visible"}};
+static const struct sequel MORE_CELLS = {"from_cell", "next_cell", {"visible", "dark", "obscured"}};
 static const struct sequel MORE_CHARACTERS = {"from_character", "next_character", {"characters"}};
 static const struct sequel MORE_WALLS = {"from_row", "next_row", {"solid", "low_x", "low_z"}};
 
@@ -26,7 +26,8 @@ static enum fog_status complete(struct connection *connection, const char *call,
         status = connection_call(
             connection, call, lookup_put(json_copy(arguments), sequel->from, next), &page, error);
         for (const char *const *list = sequel->lists; status == FOG_OK && *list != NULL; list++) {
-            if (json_array_extend(json_object_get(answer, *list), json_object_get(page, *list))) {
+            json_t *more = json_object_get(page, *list);
+            if (more != NULL && json_array_extend(json_object_get(answer, *list), more) != 0) {
                 status = error_no_memory(error);
             }
         }
@@ -71,6 +72,13 @@ static void print_summary(const json_t *view)
            plural((uint64_t)count), print_cell(view, "floor", STYLE_NUMBER).text,
            print_cell(view, "scene", STYLE_TEXT).text,
            print_cell(view, "instance", STYLE_TEXT).text);
+    const json_int_t dark = json_integer_value(json_object_get(view, "dark_count"));
+    const json_int_t obscured = json_integer_value(json_object_get(view, "obscured_count"));
+    if (dark + obscured > 0) {
+        printf("Darkness hides %" JSON_INTEGER_FORMAT ", and fog or smoke %" JSON_INTEGER_FORMAT
+               ".\n",
+               dark, obscured);
+    }
     const json_t *characters = json_object_get(view, "characters");
     if (characters != NULL) {
         print_ids(characters, "character", " in sight");
@@ -89,7 +97,9 @@ static enum fog_status print_cells(json_t *view, struct fog_error *error)
             cells = lookup_append(cells, json_pack("[i, i]", (int)(run.x + i), (int)run.z));
         }
     }
-    json_object_del(view, "visible");
+    for (const char *const *list = MORE_CELLS.lists; *list != NULL; list++) {
+        json_object_del(view, *list);
+    }
     if (json_object_set_new(view, "cells", cells) != 0) {
         return error_no_memory(error);
     }

@@ -10,12 +10,18 @@ enum {
 
 enum layer {
     LAYER_VISIBLE,
+    LAYER_DARK,
+    LAYER_OBSCURED,
     LAYER_SOLID,
     LAYER_LOW_X,
     LAYER_LOW_Z,
     LAYER_EYE,
     LAYERS,
 };
+
+/* The layers that a view has. */
+static const char *const VIEW_KEYS[] = {
+    [LAYER_VISIBLE] = "visible", [LAYER_DARK] = "dark", [LAYER_OBSCURED] = "obscured"};
 
 struct sketch {
     struct cell_rect frame;
@@ -46,11 +52,13 @@ struct cell_rect sketch_read_run(const json_t *runs, size_t at, uint32_t cells_x
 
 struct cell_rect sketch_frame(const json_t *view)
 {
-    const json_t *runs = json_object_get(view, "visible");
     const struct cell_rect grid = {0, 0, member(view, "cells_x"), member(view, "cells_z")};
     struct cell_rect seen = {0};
-    for (size_t at = 0; at < json_array_size(runs); at += 2) {
-        seen = cell_rect_union(seen, sketch_read_run(runs, at, grid.width));
+    for (size_t layer = 0; layer < COUNT_OF(VIEW_KEYS); layer++) {
+        const json_t *runs = json_object_get(view, VIEW_KEYS[layer]);
+        for (size_t at = 0; at < json_array_size(runs); at += 2) {
+            seen = cell_rect_union(seen, sketch_read_run(runs, at, grid.width));
+        }
     }
     if (seen.width == 0) {
         return seen;
@@ -93,7 +101,12 @@ static char mark_of(const struct sketch *sketch, uint32_t x, uint32_t z)
     if (2 * sketch->cells[LAYER_SOLID][z][x] >= sketch->scale * sketch->scale) {
         return is_visible ? '#' : '~';
     }
-    return is_visible ? '.' : ' ';
+    const uint32_t dark = sketch->cells[LAYER_DARK][z][x];
+    const uint32_t obscured = sketch->cells[LAYER_OBSCURED][z][x];
+    if (is_visible || dark + obscured == 0) {
+        return is_visible ? '.' : ' ';
+    }
+    return dark > obscured ? 'x' : '%';
 }
 
 static void print_line(const char *line, int length)
@@ -138,6 +151,11 @@ static void print_legend(const struct sketch *sketch)
     printf("\n%s. in sight%s%s\n", has[LAYER_EYE] ? "@ the eye   " : "",
            has[LAYER_SOLID] ? "   # wall in sight   ~ other wall" : "",
            has[LAYER_LOW_X] || has[LAYER_LOW_Z] ? "   | - thin wall" : "");
+    if (has[LAYER_DARK] || has[LAYER_OBSCURED]) {
+        printf("%s%s%s\n", has[LAYER_DARK] ? "x too dark" : "",
+               has[LAYER_DARK] && has[LAYER_OBSCURED] ? "   " : "",
+               has[LAYER_OBSCURED] ? "% hidden by fog or smoke" : "");
+    }
     printf("Cells %u to %u along X, and %u to %u along Z, which is up.\n", frame->x,
            frame->x + frame->width - 1, frame->z, frame->z + frame->depth - 1);
     if (sketch->scale > 1) {
@@ -151,7 +169,9 @@ void sketch_print(struct cell_rect frame, const json_t *view, const json_t *wall
     const uint32_t scale = (MAX_OF(frame.width, frame.depth) - 1) / MOST_SIDE + 1;
     struct sketch sketch = {frame, scale, (frame.width - 1) / scale + 1,
                             .depth = (frame.depth - 1) / scale + 1};
-    add_runs(&sketch, LAYER_VISIBLE, view, "visible");
+    for (enum layer layer = 0; layer < COUNT_OF(VIEW_KEYS); layer++) {
+        add_runs(&sketch, layer, view, VIEW_KEYS[layer]);
+    }
     add_runs(&sketch, LAYER_SOLID, walls, "solid");
     if (scale == 1) {
         add_runs(&sketch, LAYER_LOW_X, walls, "low_x");

@@ -6,7 +6,7 @@
 
 #include "grid/geometry.h"
 
-/* The cells to draw, given the answer of `sight` or `view`. Empty if none is in sight. */
+/* The cells to draw, given the answer of `sight` or `view`. Empty if it lists none. */
 struct cell_rect sketch_frame(const json_t *view);
 
 /* `walls` is that call's answer, for at least the frame's rows. A large frame is scaled down. */
