@@ -85,7 +85,9 @@ CREATE TABLE character (
     time_ms INTEGER NOT NULL,
     x REAL NOT NULL,
     y REAL NOT NULL,
-    z REAL NOT NULL
+    z REAL NOT NULL,
+    move_x REAL NOT NULL,
+    move_z REAL NOT NULL
 ) STRICT;
 
 CREATE INDEX character_by_xp ON character (xp DESC);

@@ -18,6 +18,7 @@ struct presence *attendance_move(struct instance *instance, const struct charact
         }
         presence_set_groups(presence, character->groups, character->group_count);
     }
+    presence->move = trail_move_to(&character->summary.trail, place);
     presence_step(presence, stance);
     presence_hear(presence, place->time_ms, steady_ms);
     return presence;

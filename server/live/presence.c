@@ -109,16 +109,6 @@ static struct cell_rect reach_of(struct eye eye, const struct geometry *geometry
                               MIN_OF(eye.cell.z + reach + 1, geometry->cells_z) - z};
 }
 
-/* In whole degrees, so that a last bit of the library's arc tangent changes nothing. */
-static void turn(struct presence *presence, const struct stance *to)
-{
-    const double dx = (double)to->x - presence->stance.x;
-    const double dz = (double)to->z - presence->stance.z;
-    if (dx != 0 || dz != 0) {
-        presence->heading = (float)round(atan2(dx, dz) * 180 / M_PI);
-    }
-}
-
 static uint32_t kin_of(const struct presence *presence, const struct outlook *outlook,
                        struct eye eye)
 {
@@ -143,9 +133,6 @@ void presence_step(struct presence *presence, const struct stance *stance)
                              stance->is_grounded == presence->stance.is_grounded;
     if (stance->floor != presence->stance.floor || !is_as_saved) {
         vision_spoil(presence);
-    }
-    if (instance->weather != NULL && presence->post.is_on_grid) {
-        turn(presence, stance);
     }
     presence->stance = *stance;
     if (!is_as_saved) {

@@ -8,6 +8,7 @@
 
 #include "live/buckets.h"
 #include "live/glance.h"
+#include "rules/trail.h"
 
 enum {
     LIMIT_PRESENCES = 1 << 20
@@ -31,7 +32,7 @@ struct presence {
     /* Among walls alone, two of one kin see each other or neither does. 0 is kin to nobody. */
     uint32_t kin;
     bool owes_kin;    /* It has moved, and they have yet to hear of it. */
-    float heading;    /* Of its last move, in degrees from +Z towards +X. */
+    struct pace move; /* As in its trail. */
     uint8_t exposure; /* A bit for each layer whose effect it is in. */
     size_t team_count;
     struct team *teams[LIMIT_GROUPS];

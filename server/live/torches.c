@@ -47,6 +47,12 @@ static void put_out(struct weather *weather, struct torch *torch)
     torch->is_lit = false;
 }
 
+/* In whole degrees, so that a last bit of the library's arc tangent changes nothing. */
+static float heading_of(struct pace move)
+{
+    return (float)round(atan2((double)move.x, (double)move.z) * 180 / M_PI);
+}
+
 static void hold_up(struct weather *weather, struct torch *torch, const struct presence *presence)
 {
     const struct stance *stance = &presence->stance;
@@ -57,7 +63,7 @@ static void hold_up(struct weather *weather, struct torch *torch, const struct p
         return;
     }
     struct light light = torch->light;
-    light.direction = fmodf(light.direction + (light.turns ? presence->heading : 0), 360);
+    light.direction = fmodf(light.direction + (light.turns ? heading_of(presence->move) : 0), 360);
     struct cell_rect changed = {0};
     torch->is_lit = true;
     torch->floor = stance->floor;

@@ -84,6 +84,7 @@ void trail_advance(struct trail *trail, const struct step *step)
         trail->previous_stream = trail->stream;
         trail->stream = step->stream;
     }
+    trail->move = trail_move_to(trail, &step->place);
     trail->place = step->place;
     trail->is_unbroken = step->kind != STEP_BLIND;
 }

@@ -16,11 +16,18 @@ struct place {
     float z;
 };
 
+/* How far a character went, on the level. */
+struct pace {
+    float x;
+    float z;
+};
+
 /* A character's last sample. */
 struct trail {
     struct place place;
     uint64_t stream;
     uint64_t previous_stream; /* The one that `stream` took the character over from. */
+    struct pace move;         /* The last that took it anywhere. */
     bool is_unbroken;         /* Whether the next sample may be joined to it. */
 };
 
@@ -53,6 +60,17 @@ void trail_judge(const struct trail *trail, const struct scene_rules *rules, boo
 
 struct stroke trail_stroke(const struct trail *trail, const struct step *step,
                            const struct geometry *geometry);
+
+/* Its last move, once it has gone on to the place. One who has just arrived has made none. */
+static inline struct pace trail_move_to(const struct trail *trail, const struct place *place)
+{
+    const struct pace move = {place->x - trail->place.x, place->z - trail->place.z};
+    if (place->scene != trail->place.scene || place->instance != trail->place.instance) {
+        return (struct pace){0};
+    }
+    return move.x != 0 || move.z != 0 ? move : trail->move;
+}
+
 void trail_advance(struct trail *trail, const struct step *step);
 
 #endif

@@ -50,9 +50,8 @@ static void set_aside(struct database *database, const struct damage *damage, in
 
 static void save_character(struct database *database, const struct character_summary *character)
 {
-    struct query save = database_query(
-        database,
-        "REPLACE INTO character VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    struct query save = database_query(database, "REPLACE INTO character VALUES (?, ?, ?, ?, ?, ?, "
+                                                 "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     query_bind(&save, character->id);
     query_bind(&save, character->xp);
     query_bind_unsigned(&save, character->last_award);
@@ -65,6 +64,8 @@ static void save_character(struct database *database, const struct character_sum
     query_bind_unsigned(&save, character->trail.previous_stream);
     query_bind(&save, character->trail.is_unbroken);
     row_bind_place(&save, &character->trail.place);
+    query_bind_real(&save, character->trail.move.x);
+    query_bind_real(&save, character->trail.move.z);
     query_run(&save);
 }
 

@@ -8,9 +8,10 @@
 static bool read_summary(struct database *database, struct character_summary *summary)
 {
     struct query query = database_query(
-        database, "SELECT xp, last_award, saved_record, reset_record, epoch, set_tier, multiplier,"
-                  " stream, previous_stream, is_unbroken,"
-                  " scene, floor, instance, time_ms, x, y, z FROM character WHERE id = ?");
+        database,
+        "SELECT xp, last_award, saved_record, reset_record, epoch, set_tier, multiplier,"
+        " stream, previous_stream, is_unbroken,"
+        " scene, floor, instance, time_ms, x, y, z, move_x, move_z FROM character WHERE id = ?");
     query_bind(&query, summary->id);
     if (!query_next(&query)) {
         return false;
@@ -27,6 +28,8 @@ static bool read_summary(struct database *database, struct character_summary *su
     summary->trail.previous_stream = query_unsigned(&query);
     summary->trail.is_unbroken = query_integer(&query) != 0;
     summary->trail.place = row_read_place(&query);
+    summary->trail.move.x = (float)query_real(&query);
+    summary->trail.move.z = (float)query_real(&query);
     query_finish(&query);
     return true;
 }
