@@ -10,6 +10,7 @@
 #include "engine/runs.h"
 #include "engine/stepping.h"
 #include "live/fixtures.h"
+#include "live/torches.h"
 #include "live/weather_parts.h"
 
 enum {
@@ -86,6 +87,7 @@ static enum fog_status step(const struct duty *duty, struct instance *instance)
     if (weather != NULL &&
         (weather->last_stream != stream || weather->last_number != duty->number)) {
         stepping_step(duty->engine, weather);
+        torches_step(weather);
         weather_save_step(weather, stream, duty->number);
     }
     return FOG_OK;

@@ -71,12 +71,12 @@ void disturbance_spread(struct instance *instance, uint32_t floor, struct cell_r
     for (size_t i = 0; i < near.count; i++) {
         struct presence *eye = near.items[i];
         (kind == DISTURBS_EFFECTS ? vision_note_effects : vision_spoil)(eye);
-        if (kind == DISTURBS_WALLS) {
+        if (kind == DISTURBS_EYES) {
             presence_place(eye, &eye->stance);
         }
         weather_expose(eye);
         near.items[new_count] = eye;
-        new_count += kind != DISTURBS_EFFECTS && !link_is_listed(&eye->looking);
+        new_count += kind >= DISTURBS_SIGHT && !link_is_listed(&eye->looking);
     }
     if (new_count > 1) {
         qsort(near.items, new_count, sizeof *near.items, compare_ranks);

@@ -6,8 +6,9 @@
 
 enum disturbance {
     DISTURBS_EFFECTS, /* Only layers that hide nothing have changed. */
+    DISTURBS_VIEWS,   /* They see otherwise, but explore nothing for it now. */
     DISTURBS_SIGHT,   /* They are to look again, in an order that no restart changes. */
-    DISTURBS_WALLS,   /* And may stand in another cell now. */
+    DISTURBS_EYES,    /* And their eyes may be in another cell, or at another height. */
 };
 
 void disturbance_spread(struct instance *instance, uint32_t floor, struct cell_rect cells,

@@ -43,7 +43,7 @@ static void rebuild_under(const struct fitting *fitting)
         masonry_rebuild(fitting->instance, fitting->fixture.floor, fitting->bounds);
         weather_follow_walls(fitting->instance->weather, fitting->fixture.floor, fitting->bounds);
         disturbance_spread(fitting->instance, fitting->fixture.floor, fitting->bounds,
-                           DISTURBS_WALLS);
+                           DISTURBS_EYES);
     }
 }
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "live/disturbance.h"
+
 struct torch {
     uint64_t key;
     struct light light;
@@ -37,12 +39,20 @@ enum fog_status torches_check(const struct weather *weather, uint64_t key,
     return FOG_OK;
 }
 
+static void tell_views(struct weather *weather, uint32_t floor, struct cell_rect cells)
+{
+    if (cells.width > 0) {
+        disturbance_spread(weather->instance, floor, cells, DISTURBS_VIEWS);
+    }
+}
+
+/* The dark reveals nothing, so nobody need look again. */
 static void put_out(struct weather *weather, struct torch *torch)
 {
     struct cell_rect changed = {0};
     if (torch->is_lit) {
         atmosphere_remove(weather->floors[torch->floor].atmosphere, torch->key, &changed);
-        weather_touch(weather, torch->floor, changed);
+        tell_views(weather, torch->floor, changed);
     }
     torch->is_lit = false;
 }
@@ -53,14 +63,16 @@ static float heading_of(struct pace move)
     return (float)round(atan2((double)move.x, (double)move.z) * 180 / M_PI);
 }
 
-static void hold_up(struct weather *weather, struct torch *torch, const struct presence *presence)
+/* Returns the cells whose light has changed. */
+static struct cell_rect hold_up(struct weather *weather, struct torch *torch,
+                                const struct presence *presence)
 {
     const struct stance *stance = &presence->stance;
     if (!presence->post.is_on_grid || stance->floor != torch->floor) {
         put_out(weather, torch);
     }
     if (!presence->post.is_on_grid) {
-        return;
+        return (struct cell_rect){0};
     }
     struct light light = torch->light;
     light.direction = fmodf(light.direction + (light.turns ? heading_of(presence->move) : 0), 360);
@@ -71,7 +83,7 @@ static void hold_up(struct weather *weather, struct torch *torch, const struct p
                atmosphere_put_light(weather->floors[torch->floor].atmosphere, torch->key,
                                     (struct point){stance->x, stance->z}, &light,
                                     &changed) == FOG_OK);
-    weather_touch(weather, torch->floor, changed);
+    return changed;
 }
 
 enum fog_status torches_add(struct weather *weather, uint64_t key, const struct light *light)
@@ -88,7 +100,7 @@ enum fog_status torches_add(struct weather *weather, uint64_t key, const struct 
         const struct presence *presence = presence_find(weather->instance->live, light->carrier);
         *torch = (struct torch){.key = key, .light = *light};
         if (presence != NULL && presence->instance == weather->instance) {
-            hold_up(weather, torch, presence);
+            weather_touch(weather, presence->stance.floor, hold_up(weather, torch, presence));
         }
     }
     return FOG_OK;
@@ -109,6 +121,11 @@ void torches_remove(struct weather *weather, uint64_t key, int64_t carrier)
     }
 }
 
+static bool is_by_command(const struct weather *weather)
+{
+    return weather->instance->scene->plan.rules.steps_by_command;
+}
+
 void torches_follow(const struct presence *presence)
 {
     struct weather *weather = presence->instance->weather;
@@ -116,7 +133,16 @@ void torches_follow(const struct presence *presence)
                                   ? table_find(&weather->carriers, (uint64_t)presence->character)
                                   : NULL;
     for (size_t i = 0; carrier != NULL && i < carrier->count; i++) {
-        hold_up(weather, &carrier->torches[i], presence);
+        const struct cell_rect changed = hold_up(weather, &carrier->torches[i], presence);
+        (is_by_command(weather) ? tell_views : weather_touch)(weather, presence->stance.floor,
+                                                              changed);
+    }
+}
+
+void torches_step(struct weather *weather)
+{
+    if (is_by_command(weather) && weather->carriers.count > 0) {
+        weather->unstirred_floors = UINT32_MAX;
     }
 }
 

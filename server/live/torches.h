@@ -19,6 +19,12 @@ void torches_remove(struct weather *weather, uint64_t key, int64_t carrier);
 /* Moves its lights to where it is, or puts them out if it is off the grid. */
 void torches_follow(const struct presence *presence);
 
+/*
+ * Where torches have been since the last step is not stored. So with the command clock, whose steps
+ * must reveal the same after a crash, each has everyone look again while anyone has a light.
+ */
+void torches_step(struct weather *weather);
+
 void torches_free(struct weather *weather);
 
 #endif
