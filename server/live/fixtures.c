@@ -72,11 +72,24 @@ static const struct fixture *in_config(const struct instance *instance, enum fix
     return climate_find(instance->scene->plan.rules.climate, kind, id);
 }
 
+static void place_everyone(struct instance *instance)
+{
+    LIST_EACH (link, &instance->presences) {
+        struct presence *presence = CONTAINER_OF(link, struct presence, member);
+        vision_spoil(presence);
+        presence_place(presence, &presence->stance);
+    }
+}
+
 static enum fog_status prepare_weather(struct instance *instance, const struct fixture *fixture,
                                        struct fog_error *error)
 {
+    const bool is_first = instance->weather == NULL;
     if (weather_open(instance) == NULL) {
         return error_no_memory(error);
+    }
+    if (is_first) {
+        place_everyone(instance); /* Until now, the height of an eye may not have mattered. */
     }
     return fixture->kind == FIXTURE_LIGHT && fixture->terms.light.carrier != 0
                ? torches_check(instance->weather, fixture_key(fixture->kind, fixture->id),
@@ -223,15 +236,6 @@ static void build_walls(struct instance *instance)
         if (changed[floor].width > 0) {
             masonry_rebuild(instance, floor, changed[floor]);
         }
-    }
-}
-
-static void place_everyone(struct instance *instance)
-{
-    LIST_EACH (link, &instance->presences) {
-        struct presence *presence = CONTAINER_OF(link, struct presence, member);
-        vision_spoil(presence);
-        presence_place(presence, &presence->stance);
     }
 }
 

@@ -154,7 +154,7 @@ void weather_stir(struct weather *weather)
     for (uint32_t floor = 0; floor < weather->floor_count; floor++) {
         if (weather->unstirred_floors >> floor & 1) {
             disturbance_spread(instance, floor, geometry_rect(&instance->scene->plan.geometry),
-                               DISTURBS_SIGHT);
+                               DISTURBS_EYES);
         }
     }
     for (size_t i = 0; i < weather->unstirred.count; i++) {
