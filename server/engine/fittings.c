@@ -30,11 +30,25 @@ static enum fog_status fit(const struct duty *duty, struct instance *instance)
     return fixtures_put(instance, &fixture, duty->error);
 }
 
+static size_t count_new_settings(const struct order *order, const struct instance *instance)
+{
+    size_t count = 0;
+    for (uint32_t floor = 0; floor < LIMIT_FLOORS; floor++) {
+        for (size_t i = 0; order->floors >> floor & 1 && i < order->setting_count; i++) {
+            struct fixture fixture;
+            fixture_name_setting(&fixture, floor, order->settings[i].name);
+            count += !order->settings[i].restores &&
+                     fixtures_find(instance, FIXTURE_SETTING, fixture.id) == NULL;
+        }
+    }
+    return count;
+}
+
 static enum fog_status set_weather(const struct duty *duty, struct instance *instance)
 {
     const struct order *order = duty->order;
-    const size_t count = order->setting_count * (size_t)__builtin_popcount(order->floors);
-    enum fog_status status = fixtures_check_room(instance, count, duty->error);
+    enum fog_status status =
+        fixtures_check_room(instance, count_new_settings(order, instance), duty->error);
     for (uint32_t floor = 0; floor < LIMIT_FLOORS; floor++) {
         for (size_t i = 0; order->floors >> floor & 1 && i < order->setting_count; i++) {
             const struct setting_order *setting = &order->settings[i];
