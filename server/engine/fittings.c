@@ -159,5 +159,8 @@ enum applied order_close_instance(struct duty *duty)
     const struct order *order = duty->order;
     attendance_close(duty->engine, order->scene, order->instance);
     runs_close(duty->engine, order->scene, order->instance);
+    if (order->instance == 0) {
+        stepping_start(duty->engine);
+    }
     return APPLIED_ALL;
 }
