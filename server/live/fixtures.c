@@ -211,7 +211,7 @@ void fixtures_forget_carrier(struct live *live, int64_t character)
 
 void fixtures_clear(struct instance *instance)
 {
-    if (instance->fixtures.count > 0) {
+    if (instance->fixtures.count > 0 || instance->has_stray_rows) {
         save(instance, &(struct fixture){0}, true);
     }
     LIST_EACH (link, &instance->fittings) {

@@ -65,6 +65,7 @@ struct instance *instance_enter(struct live *live, struct tracked_scene *tracked
 bool instance_has_state(const struct instance *instance)
 {
     return instance->fixtures.count > 0 || instance->has_saved_lookers ||
+           instance->has_stray_rows ||
            (instance->weather != NULL && instance->weather->effects != NULL);
 }
 
@@ -87,6 +88,7 @@ void instance_clear(struct instance *instance)
     }
     weather_close(instance);
     fixtures_clear(instance);
+    instance->has_stray_rows = false;
     LIST_EACH (link, &instance->presences) {
         presence_remove(CONTAINER_OF(link, struct presence, member));
     }

@@ -33,6 +33,7 @@ struct instance {
     struct link lookers;  /* Presences to which a change may have revealed more. */
     struct link looking;
     bool has_saved_lookers;
+    bool has_stray_rows; /* Stored, though the config now has no place for them. */
     struct link onlookers;
     size_t onlooker_count;
 };

@@ -144,6 +144,9 @@ static void resume_fixtures(struct database *database, struct engine *engine)
             log_warning(engine->log,
                         "\"%s\" in instance %" PRIu64 " of scene \"%s\" is left out: %s",
                         fixture.id, number, scene->plan.name, error.message);
+            if (instance != NULL) {
+                instance->has_stray_rows = true;
+            }
         }
     }
     LIST_EACH (link, &engine->live.instances) {
@@ -190,6 +193,7 @@ static void resume_parts(struct database *database, struct engine *engine)
         if (instance == NULL) {
             continue;
         }
+        instance->has_stray_rows |= instance->weather == NULL || instance->weather->effects == NULL;
         const enum fog_status status =
             checksum == row_checksum((int64_t)table_key_of_text(name), bytes)
                 ? weather_load(instance->weather, name, bytes)
