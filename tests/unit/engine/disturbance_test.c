@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "rules/climate.h"
 #include "store/check.h"
 #include "store/store.h"
 #include "support/rig.h"
@@ -11,6 +12,7 @@
 
 enum {
     SEEDS = 24,
+    WEATHER_SEEDS = 12,
     COMMANDS = 400,
     CHARACTERS = 5,
     GROUPS = 2,
@@ -47,7 +49,35 @@ static struct layout *create_layout(const struct geometry *geometry)
     return layout;
 }
 
-static struct rig *create_rig(bool has_instance_maps, bool has_walls)
+static struct emitter fire(float rate, bool waits)
+{
+    return (struct emitter){{{layer_key("heat"), 2}, {layer_key("smoke"), rate}},
+                            .radius = 8,
+                            .run_ms = 3000,
+                            .waits = waits};
+}
+
+/* A dark one, in which emitter "0" burns from the start. */
+static struct climate *create_climate(void)
+{
+    struct fog_error error;
+    struct layer_names layers = {0};
+    ASSERT_OK(layer_names_add(&layers, "heat", &error));
+    ASSERT_OK(layer_names_add(&layers, "smoke", &error));
+    struct climate *climate = climate_create(&layers);
+    climate->airs[0].ambient.intensity = climate->airs[1].ambient.intensity = 0;
+    const struct fixture fixtures[] = {
+        {FIXTURE_EMITTER, "0", .x = 42, .z = 30, .terms.emitter = fire(0.2F, false)},
+        {FIXTURE_LIGHT, "0", .x = 40, .z = 60, .terms.light = {.shine = {1}, .range = 20}},
+        {FIXTURE_LIGHT, "1", .terms.light = {1, .shine = {1}, .range = 20}},
+    };
+    for (size_t i = 0; i < COUNT_OF(fixtures); i++) {
+        ASSERT_OK(climate_add(climate, &fixtures[i], &error));
+    }
+    return climate;
+}
+
+static struct rig *create_rig(bool has_instance_maps, bool has_walls, bool has_weather)
 {
     struct fog_error error;
     struct rig *rig = rig_create();
@@ -65,6 +95,9 @@ static struct rig *create_rig(bool has_instance_maps, bool has_walls)
     for (size_t i = 0; i < COUNT_OF(rig->plans); i++) {
         rig->plans[i].rules.instance_expiry_ms = rig->plans[i].rules.quiet_ms = INT64_MAX / 2;
         rig->plans[i].rules.layout = has_walls ? create_layout(&rig->plans[i].geometry) : NULL;
+        rig->plans[i].rules.climate = has_weather ? create_climate() : NULL;
+        rig->plans[i].rules.steps_by_command = true;
+        rig->plans[i].rules.weather_step_ms = 500;
     }
     return rig;
 }
@@ -117,8 +150,56 @@ static void write_fitting(struct random *random, struct command *command)
     }
 }
 
+static void write_feature(struct random *random, struct command *command)
+{
+    struct fixture *fixture = &command->order.fixture;
+    command->order.kind = ORDER_FIT;
+    command->order.removes = one_in(random, 6);
+    fixture->kind = one_in(random, 2) ? FIXTURE_LIGHT : FIXTURE_LIGHT + random_below(random, 4);
+    fixture->id[0] = (char)('0' + random_below(random, 4));
+    if (fixture->kind == FIXTURE_LIGHT) {
+        struct light *light = &fixture->terms.light;
+        *light = (struct light){.shine = {1}, .range = random_between(random, 8, 30)};
+        light->carrier = one_in(random, 3) ? 0 : command->sample.character;
+        light->outer_angle = one_in(random, 2) ? 100 : 0;
+        light->turns = light->carrier != 0 && light->outer_angle > 0;
+    } else if (fixture->kind == FIXTURE_FOG_VOLUME) {
+        fixture->terms.fog_volume = (struct fog_volume){.radius = 20, .density = 0.4F};
+    } else if (fixture->kind == FIXTURE_EMITTER) {
+        fixture->terms.emitter = fire(random_between(random, -0.2F, 0.4F), one_in(random, 2));
+    } else {
+        struct trigger *trigger = &fixture->terms.trigger;
+        *trigger = (struct trigger){layer_key("heat"), 0.2F, .is_below = one_in(random, 2)};
+        (one_in(random, 3) ? trigger->stops : trigger->starts)[0] = fixture->id[0];
+    }
+}
+
+static void write_weather(struct random *random, struct command *command)
+{
+    static const char *const names[] = {"ambient_light", "fog_density", "smoke.decay", "heat.rate"};
+    struct order *order = &command->order;
+    command->is_order = true;
+    order->fixture.x = random_between(random, 0, 90);
+    order->fixture.z = random_between(random, 0, 90);
+    order->kind = ORDER_STEP_WEATHER;
+    if (one_in(random, 3)) {
+        write_feature(random, command);
+    } else if (one_in(random, 8)) {
+        order->kind = ORDER_SET_WEATHER;
+        order->floors = 1;
+        order->setting_count = 1;
+        order->settings[0].name = names[random_below(random, COUNT_OF(names))];
+        order->settings[0].value = random_between(random, 0, 0.3F);
+        order->settings[0].restores = one_in(random, 3);
+    } else if (one_in(random, 8)) {
+        order->kind = ORDER_FILL;
+        order->layer = random_below(random, 2);
+        order->value = one_in(random, 2) ? 0 : random_between(random, 0, order->layer ? 0.1F : 1);
+    }
+}
+
 static void write_script(struct random *random, struct command *script, bool has_instance_maps,
-                         bool has_walls)
+                         bool has_walls, bool has_weather)
 {
     struct command run = {.scene = FIELD};
     for (int64_t i = 0; i < COMMANDS; i++) {
@@ -131,7 +212,9 @@ static void write_script(struct random *random, struct command *script, bool has
         run.sample.y = one_in(random, 5) ? 12 : 0;
         run.sample.z = random_between(random, -20, 110);
         script[i] = run;
-        if (has_walls && one_in(random, 6)) {
+        if (has_weather && one_in(random, 3)) {
+            write_weather(random, &script[i]);
+        } else if (has_walls && one_in(random, 6)) {
             script[i].is_order = true;
             write_fitting(random, &script[i]);
         } else if (run.is_order) {
@@ -242,6 +325,8 @@ static const char *const tables[] = {
     "SELECT format('member %d of %d', character, group_id) FROM membership ORDER BY 1",
     "SELECT format('fixture %d/%d: %d %s %s', scene, instance, kind, id, hex(terms)) FROM fixture"
     " ORDER BY scene, instance, sequence",
+    "SELECT format('part %d/%d: %s %d', scene, instance, name, checksum) FROM part"
+    " WHERE name NOT IN ('effects/steps', 'effects/last step') ORDER BY 1",
     "SELECT format('present %d: %f', character, radius) FROM presence ORDER BY 1",
     "SELECT format('first %d: %d', key, character) FROM first ORDER BY 1",
 };
@@ -269,30 +354,48 @@ static void compare(struct rig *found, struct rig *expected, uint64_t seed)
                      0);
 }
 
-START_TEST(any_order_of_events_gives_the_same_maps_and_ledgers)
+/* Returns what the query makes of the outcome. */
+static int64_t try_seed(uint64_t seed, bool has_weather, const char *query)
 {
     const int64_t cache_sizes[] = {8, 30000, 1 << 30};
+    struct random random = {seed};
+    struct command *script = calloc(COMMANDS, sizeof *script);
+    write_script(&random, script, seed % 2, seed % 4 >= 2, has_weather);
+    struct rig *calm = create_rig(seed % 2, seed % 4 >= 2, has_weather);
+    struct rig *rough = create_rig(seed % 2, seed % 4 >= 2, has_weather);
+    rough->limits.cache_bytes = cache_sizes[seed % COUNT_OF(cache_sizes)];
+    rough->limits.unload_after_ms = 1 + random_below(&random, 300);
+    rough->limits.checkpoint_after_ms = random_below(&random, 4000);
+    play(rig_start(calm), script, NULL);
+    play(rig_start(rough), script, &random);
+
+    compare(rough, calm, seed);
+    const int64_t answer = rig_ask(rough, query);
+    rig_destroy(calm);
+    rig_destroy(rough);
+    free(script);
+    return answer;
+}
+
+START_TEST(any_order_of_events_gives_the_same_maps_and_ledgers)
+{
     int64_t taken_back = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct random random = {seed};
-        struct command *script = calloc(COMMANDS, sizeof *script);
-        write_script(&random, script, seed % 2, seed % 4 >= 2);
-        struct rig *calm = create_rig(seed % 2, seed % 4 >= 2);
-        struct rig *rough = create_rig(seed % 2, seed % 4 >= 2);
-        rough->limits.cache_bytes = cache_sizes[seed % COUNT_OF(cache_sizes)];
-        rough->limits.unload_after_ms = 1 + random_below(&random, 300);
-        rough->limits.checkpoint_after_ms = random_below(&random, 4000);
-        play(rig_start(calm), script, NULL);
-        play(rig_start(rough), script, &random);
-
-        compare(rough, calm, seed);
-        taken_back += rig_ask(rough, "SELECT count(*) FROM award WHERE xp < 0");
-        rig_destroy(calm);
-        rig_destroy(rough);
-        free(script);
+        taken_back += try_seed(seed, false, "SELECT count(*) FROM award WHERE xp < 0");
     }
     ck_assert_int_gt(taken_back, SEEDS);
 }
 END_TEST
 
-TEST_MAIN(any_order_of_events_gives_the_same_maps_and_ledgers)
+START_TEST(weather_that_steps_by_command_ends_the_same_too)
+{
+    int64_t plots = 0;
+    for (uint64_t seed = 0; seed < WEATHER_SEEDS; seed++) {
+        plots += try_seed(seed, true, "SELECT count(*) FROM part WHERE name LIKE '%/plot/%'");
+    }
+    ck_assert_int_gt(plots, WEATHER_SEEDS);
+}
+END_TEST
+
+TEST_MAIN(any_order_of_events_gives_the_same_maps_and_ledgers,
+          weather_that_steps_by_command_ends_the_same_too)
