@@ -23,6 +23,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
 
 CORE_OBJECTS := $(call objects,server/core/*/*.c) $(BUILD)/obj/generated/fog.pb-c.o
 SERVER_OBJECTS := $(filter-out %/daemon/main.o,$(call objects,server/*/*.c)) \
+	$(BUILD)/obj/generated/assets.o \
 	$(if $(wildcard migrations/*.sql),$(BUILD)/obj/generated/migrations.o)
 CLIENT_OBJECTS := $(call objects,tools/client/c/*.c)
 HEADERS := $(GENERATED)/fog.pb-c.h $(if $(wildcard tools/client/c/fog.h),$(BUILD)/include/fog.h)
@@ -55,6 +56,17 @@ $(GENERATED)/%.pb-c.c $(GENERATED)/%.pb-c.h: proto/%.proto
 
 $(GENERATED)/migrations.c: $(sort $(wildcard migrations/*.sql))
 	$(call say,EMBED) scripts/embed-migrations $^ >$@
+
+# What the daemon serves, as PATH=FILE. The folder is listed so that removing a file counts.
+LEAFLET ?= /usr/share/javascript/leaflet
+VIEWER_FILES := $(sort $(wildcard $(addprefix tools/viewer/*.,html css js svg)))
+ASSETS := $(addprefix /=,$(filter %/index.html,$(VIEWER_FILES))) \
+	$(foreach file,$(VIEWER_FILES),/viewer/$(notdir $(file))=$(file)) \
+	/viewer/leaflet.js=$(LEAFLET)/leaflet.min.js /viewer/leaflet.css=$(LEAFLET)/leaflet.css \
+	/api/v1/openapi.json=proto/openapi.json
+$(GENERATED)/assets.c: $(foreach asset,$(ASSETS),$(lastword $(subst =, ,$(asset)))) \
+		$(wildcard tools/viewer) scripts/embed-assets
+	$(call say,EMBED) scripts/embed-assets $(ASSETS) >$@
 
 # Games get one header: the status codes that it shares with the daemon are pasted in.
 $(BUILD)/include/fog.h: tools/client/c/fog.h server/core/base/status.h

@@ -5,12 +5,17 @@
 
 #include "admin/handlers.h"
 
-static const struct call_handler *const handlers[] = {
-    &status_call,    &scenes_call,    &show_call,   &at_call,        &group_call,   &landmarks_call,
-    &remaining_call, &top_call,       &awards_call, &token_call,     &keys_call,    &peers_call,
-    &suspects_call,  &audit_call,     &reload_call, &kick_call,      &rotate_call,  &revoke_call,
-    &backed_up_call, &restore_call,   &sight_call,  &view_call,      &walls_call,   &doors_call,
-    &fixtures_call,  &instances_call, &cells_call,  &positions_call, &weather_call,
+/* These only read, and so the HTTP API has them too. proto/openapi.json describes each. */
+const struct call_handler *const reading_calls[] = {
+    &status_call,    &scenes_call, &show_call,      &at_call,      &group_call, &landmarks_call,
+    &remaining_call, &top_call,    &awards_call,    &keys_call,    &peers_call, &suspects_call,
+    &audit_call,     &sight_call,  &view_call,      &walls_call,   &doors_call, &fixtures_call,
+    &instances_call, &cells_call,  &positions_call, &weather_call, NULL,
+};
+
+static const struct call_handler *const changing_calls[] = {
+    &token_call,  &reload_call,    &kick_call,    &rotate_call,
+    &revoke_call, &backed_up_call, &restore_call, NULL,
 };
 
 void admin_init(struct admin *admin)
@@ -91,22 +96,52 @@ static void prepare(struct waiter *waiter)
     }
 }
 
+static const struct call_handler *find_in(const struct call_handler *const *calls, const char *name)
+{
+    while (*calls != NULL && strcmp((*calls)->name, name) != 0) {
+        calls++;
+    }
+    return *calls;
+}
+
 static enum fog_status find_handler(struct request *request)
 {
     const char *name = request->call->name;
-    for (size_t i = 0; i < COUNT_OF(handlers); i++) {
-        if (strcmp(handlers[i]->name, name) == 0) {
-            char deed[64];
-            snprintf(deed, sizeof deed, "call %s", name);
-            request->handler = handlers[i];
-            if (handlers[i]->roles == ROLES_ADMIN && request->caller->limits_scenes) {
-                return error_fail(&request->error, FOG_FORBIDDEN,
-                                  "a token that is limited to some scenes may not %s", deed);
-            }
-            return greeting_check_role(request->caller, handlers[i]->roles, deed, &request->error);
-        }
+    const struct call_handler *reading = find_in(reading_calls, name);
+    request->handler = reading != NULL ? reading : find_in(changing_calls, name);
+    if (request->handler == NULL) {
+        return error_fail(&request->error, FOG_NOT_FOUND, "this daemon has no call \"%.64s\"",
+                          name);
     }
-    return error_fail(&request->error, FOG_NOT_FOUND, "this daemon has no call \"%.64s\"", name);
+    if (reading == NULL && request->call->is_from_web) {
+        return error_fail(&request->error, FOG_FORBIDDEN,
+                          "the API only reads, whatever the token; use fogctl to call %s", name);
+    }
+    char deed[64];
+    snprintf(deed, sizeof deed, "call %s", name);
+    if (request->handler->roles == ROLES_ADMIN && request->caller->limits_scenes) {
+        return error_fail(&request->error, FOG_FORBIDDEN,
+                          "a token that is limited to some scenes may not %s", deed);
+    }
+    return greeting_check_role(request->caller, request->handler->roles, deed, &request->error);
+}
+
+/* A query has no arrays, so it writes the one argument that is a list as a,b,c. */
+static enum fog_status split_list(struct request *request, const char *name)
+{
+    const char *text = json_string_value(json_object_get(request->arguments, name));
+    if (text == NULL) {
+        return FOG_OK;
+    }
+    json_t *list = json_array();
+    do {
+        const size_t size = strcspn(text, ",");
+        list = json_append(list, json_stringn(text, size));
+        text += size;
+    } while (*text++ != '\0');
+    return json_object_set_new(request->arguments, name, list) == 0
+               ? FOG_OK
+               : error_no_memory(&request->error);
 }
 
 static enum fog_status parse_arguments(struct request *request)
@@ -128,7 +163,7 @@ static enum fog_status parse_arguments(struct request *request)
                               request->handler->name, name);
         }
     }
-    return FOG_OK;
+    return request->call->is_from_web ? split_list(request, "planes") : FOG_OK;
 }
 
 void admin_serve(struct admin *admin, struct call *call)

@@ -34,4 +34,7 @@ extern const struct call_handler revoke_call;
 extern const struct call_handler backed_up_call;
 extern const struct call_handler restore_call;
 
+/* Up to a NULL. */
+extern const struct call_handler *const reading_calls[];
+
 #endif

@@ -74,11 +74,15 @@ enum fog_status request_float(struct request *request, const char *name, enum ne
     if (argument == NULL) {
         return request->error.status;
     }
-    if (!json_is_number(argument) || fabs(json_number_value(argument)) > FLT_MAX) {
+    double number = json_number_value(argument);
+    const bool is_number = request->call->is_from_web
+                               ? text_to_double(json_string_value(argument), &number)
+                               : json_is_number(argument);
+    if (!is_number || fabs(number) > FLT_MAX) {
         return error_fail(&request->error, FOG_INVALID, "%s must be a number that a float32 holds",
                           name);
     }
-    *value = (float)json_number_value(argument);
+    *value = (float)number;
     return FOG_OK;
 }
 

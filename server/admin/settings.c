@@ -1,5 +1,6 @@
 #include "admin/settings.h"
 
+#include <sodium.h>
 #include <string.h>
 
 #include "engine/stepping.h"
@@ -26,6 +27,7 @@ static bool apply_scenes(const struct config *config, struct scenes *scenes)
 static bool apply_token_keys(const struct config *config, struct trust *trust)
 {
     const struct keyring *own = &trust->keyring;
+    randombytes_buf(&trust->edition, sizeof trust->edition);
     trust->token_keys.count = 0;
     bool has_room = true;
     for (size_t i = 0; i < own->token_key_count; i++) {

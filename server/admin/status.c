@@ -1,5 +1,6 @@
 /* The calls that describe the daemon and its scenes. */
 #include <sodium.h>
+#include <string.h>
 
 #include "admin/handlers.h"
 #include "base/version.h"
@@ -57,6 +58,14 @@ static json_t *add_counts(json_t *status, const struct admin *admin)
     return status;
 }
 
+static json_t *describe_viewer(const struct admin_host *host)
+{
+    const struct server_config *server = &host->config->server;
+    return json_pack("{s:{s:b, s:b}}", "viewer", "http",
+                     strcmp(host->http, "off") != 0 && config_serves_viewer(server, false), "https",
+                     strcmp(host->https, "off") != 0 && config_serves_viewer(server, true));
+}
+
 static enum fog_status describe_status(struct request *request)
 {
     const struct admin *admin = request->admin;
@@ -69,7 +78,8 @@ static enum fog_status describe_status(struct request *request)
                   engine->realm, "epoch", json_id(engine->epoch), "listen", admin->host->listen,
                   "http", admin->host->http, "https", admin->host->https, "kernel",
                   kernel_name(engine->world.kernel), "public_key", public_key);
-    return request_answer(request, add_counts(status, admin));
+    return request_answer(request,
+                          add_counts(json_merge(status, describe_viewer(admin->host)), admin));
 }
 
 const struct call_handler status_call = {"status", ROLES_READERS, "", .prepare = describe_status};

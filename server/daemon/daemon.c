@@ -64,7 +64,7 @@ static void reload_for_signal(struct daemon *daemon)
     static const struct claims caller = {.subject = "SIGHUP", .role = ROLE_ADMIN};
     struct call *call = malloc(sizeof *call);
     if (call != NULL) {
-        *call = (struct call){"reload", "", &caller, "signal", forget_answer};
+        *call = (struct call){"reload", "", &caller, "signal", .answer = forget_answer};
         daemon->must_reload = false;
         admin_serve(&daemon->service->admin, call);
     }
@@ -122,7 +122,9 @@ static void take_turn(uv_prepare_t *prepare)
         }
         phase_advance(daemon);
     }
-    entrances_turn(&daemon->entrances);
+    if (entrances_turn(&daemon->entrances)) {
+        uv_idle_start(&daemon->busy, keep_busy);
+    }
     const int64_t delay_ms = daemon->service ? hub_delay_ms(&daemon->service->hub) : 0;
     if (delay_ms > 0) {
         uv_timer_start(&daemon->pace, wake_loop, (uint64_t)delay_ms, 0);

@@ -9,8 +9,8 @@
 #include "net/socket.h"
 
 enum {
-    /* For the admin socket's peers, the database, libuv, and connections that are closing. */
-    SPARE_DESCRIPTORS = LIMIT_LOCAL_PEERS + 192,
+    /* The rest are for the database, libuv, and connections that are closing. */
+    SPARE_DESCRIPTORS = LIMIT_LOCAL_PEERS + LIMIT_READERS + 192,
     AMPLE_DESCRIPTORS = 1 << 16,
 };
 
@@ -79,6 +79,7 @@ static struct http_server *prepare_web(struct entrances *entrances, enum entranc
                                        const struct service_context *context)
 {
     struct web *web = entrance == ENTRANCE_HTTPS ? &entrances->https : &entrances->http;
+    api_init(&web->api, &web->server);
     web->server.answer = web_answer;
     web->server.gate = &entrances->gate;
     web->server.lobby = &entrances->gate.lobbies[entrance];
@@ -144,12 +145,12 @@ enum fog_status entrances_open(struct entrances *entrances, uv_loop_t *loop,
     return listener_start(&entrances->admin, loop, &entrances->gate, descriptor, error);
 }
 
-void entrances_turn(struct entrances *entrances)
+bool entrances_turn(struct entrances *entrances)
 {
     listener_retry(&entrances->admin);
     listener_retry(&entrances->tcp);
-    http_turn(&entrances->http.server);
-    http_turn(&entrances->https.server);
+    const bool is_busy = web_turn(&entrances->http);
+    return web_turn(&entrances->https) || is_busy;
 }
 
 void entrances_tick(struct entrances *entrances)

@@ -26,8 +26,8 @@ FOG_MUST_USE enum fog_status entrances_open(struct entrances *entrances, uv_loop
 /* Takes the config's limits on connections, or lower ones if descriptors would run out. */
 void entrances_set_limits(struct entrances *entrances, const struct server_config *config);
 
-/* Lets in those who waited for room. Call it once a turn of the loop. */
-void entrances_turn(struct entrances *entrances);
+/* Goes on with what waited. Call it once a turn of the loop. True if there is more to do now. */
+bool entrances_turn(struct entrances *entrances);
 
 void entrances_tick(struct entrances *entrances);
 void entrances_close(struct entrances *entrances);

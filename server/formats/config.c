@@ -40,6 +40,8 @@ static const struct config_key server_keys[] = {
     {"tls_certificate", setting_read_path, FIELD(tls_certificate), NULL, {0}},
     {"tls_key", setting_read_path, FIELD(tls_key), NULL, {0}},
     {"allow_plain_public", setting_read_bool, FIELD(allow_plain_public), "no", {0}},
+    {"viewer", setting_read_bool, FIELD(viewer), "yes", {0}},
+    {"viewer_on_https", setting_read_bool, FIELD(viewer_on_https), "no", {0}},
     {"log_level", read_log_level, FIELD(log_level), "info", {0}},
     {"max_peers", setting_read_int64, FIELD(max_peers), "16384", PEERS},
     {"max_handshakes", setting_read_int64, FIELD(max_handshakes), "1024", PEERS},

@@ -25,6 +25,8 @@ struct server_config {
     char tls_certificate[CONFIG_PATH_SIZE]; /* "": none given. */
     char tls_key[CONFIG_PATH_SIZE];
     bool allow_plain_public;
+    bool viewer;
+    bool viewer_on_https;
     enum log_level log_level;
     int64_t max_peers;
     int64_t max_handshakes;
@@ -35,6 +37,12 @@ struct server_config {
     int64_t replay_limit_cells;
     int64_t stream_expiry_ms;
 };
+
+/* And its API. */
+static inline bool config_serves_viewer(const struct server_config *server, bool over_tls)
+{
+    return server->viewer && (!over_tls || server->viewer_on_https);
+}
 
 struct config {
     struct server_config server;

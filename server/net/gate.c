@@ -59,6 +59,14 @@ void gate_review(struct visitor *visitor)
     }
 }
 
+void gate_keep_reader(struct visitor *visitor)
+{
+    if (visitor->counted_in == NULL && visitor->gate->readers < LIMIT_READERS) {
+        lobby_leave(&visitor->stranger);
+        count_in(visitor, &visitor->gate->readers);
+    }
+}
+
 void gate_leave(struct visitor *visitor)
 {
     lobby_leave(&visitor->stranger);

@@ -9,7 +9,9 @@
 
 enum {
     /* The admin socket has its own, so that an operator can always get in. */
-    LIMIT_LOCAL_PEERS = 64
+    LIMIT_LOCAL_PEERS = 64,
+    /* HTTP connections that are kept open between requests. */
+    LIMIT_READERS = 256,
 };
 
 /* The network's. The admin socket is not one of them. */
@@ -26,6 +28,7 @@ struct gate {
     size_t max_peers;
     size_t network_peers; /* Those that have shown a valid token. The rest are in the lobbies. */
     size_t local_peers;
+    size_t readers;
     struct lobby lobbies[ENTRANCE_COUNT];
     uint64_t turned_away;
     char read_buffer[64 << 10]; /* Shared by all connections, so that an idle one holds none. */
@@ -47,6 +50,9 @@ FOG_MUST_USE enum fog_status gate_admit(struct visitor *visitor, const char *add
 
 /* Makes a peer of a stranger whose token has been accepted. Call it on every update. */
 void gate_review(struct visitor *visitor);
+
+/* The same for an HTTP connection, if there is room. If not, it stays a stranger. */
+void gate_keep_reader(struct visitor *visitor);
 
 /* Call it when the connection ends, however far it got. */
 void gate_leave(struct visitor *visitor);

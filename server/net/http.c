@@ -15,13 +15,18 @@ enum {
     ACCEPTS_PER_TURN = 16
 };
 
-static int on_request(struct lws *wsi, bool offers_upgrade)
+static int on_upgrade(struct websocket *websocket, struct lws *wsi, char *protocol)
 {
-    if (!http_exchange(lws_context_user(lws_get_context(wsi)), wsi)) {
+    /* libwebsockets calls back even for one that it has refused, and whose head it has freed. */
+    if (lws_hdr_total_length(wsi, WSI_TOKEN_UPGRADE) == 0) {
         return -1;
     }
-    lws_callback_on_writable(wsi);
-    return offers_upgrade; /* 0 would accept the offer. */
+    if (strcasecmp(protocol, "websocket") == 0) {
+        return websocket_begin_upgrade(websocket) ? 0 : -1;
+    }
+    /* Declining h2c would end the request. With the offer blanked, it goes on as any other. */
+    protocol[0] = '\0';
+    return 0;
 }
 
 static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
@@ -37,11 +42,12 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
     switch (reason) {
     case LWS_CALLBACK_HTTP:
-        return on_request(wsi, false);
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: /* An offer of h2c is passed over. */
-        return strcasecmp(in, "websocket") == 0 ? 0 : on_request(wsi, true);
-    case LWS_CALLBACK_HTTP_WRITEABLE: /* The response has drained. */
-    case LWS_CALLBACK_RAW_ADOPT:      /* A CONNECT. */
+        return http_exchange_begin(websocket_exchange(websocket)) ? 0 : -1;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return http_exchange_resume(websocket_exchange(websocket)) ? 0 : -1;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return on_upgrade(websocket, wsi, in);
+    case LWS_CALLBACK_RAW_ADOPT: /* A CONNECT. */
         return -1;
     default:
         return websocket_on_event(websocket, reason, (struct bytes){in, size});
@@ -99,6 +105,7 @@ static enum fog_status create_context(struct http_server *server, uv_loop_t *loo
         .user = server,
         .max_http_header_data = LIMIT_HTTP_HEAD_BYTES,
         .timeout_secs = LIMIT_HTTP_CONNECTION_MS / 1000,
+        .keepalive_timeout = LIMIT_HTTP_IDLE_MS / 1000,
         .retry_and_idle_policy = &no_pings,
         .alpn = "http/1.1", /* It prefers h2, over which it has no flow control. */
     };
@@ -126,6 +133,7 @@ enum fog_status http_start(struct http_server *server, uv_loop_t *loop, int desc
         /* A connection then comes with its ClientHello, and a silent one takes no place yet. */
         setsockopt(descriptor, IPPROTO_TCP, TCP_DEFER_ACCEPT, &(int){1}, sizeof(int));
     }
+    list_init(&server->busy);
     server->descriptor = descriptor;
     server->is_listening = true;
     uv_poll_start(&server->listener, UV_READABLE, on_connection);
@@ -135,8 +143,13 @@ enum fog_status http_start(struct http_server *server, uv_loop_t *loop, int desc
 void http_turn(struct http_server *server)
 {
     tls_begin_turn(&server->tls);
-    if (server->is_listening && server->waits_for_room &&
-        lobby_has_room(server->lobby, uv_now(server->listener.loop))) {
+    if (!server->is_listening) {
+        return;
+    }
+    LIST_EACH (link, &server->busy) {
+        http_exchange_pace(CONTAINER_OF(link, struct http_exchange, busy));
+    }
+    if (server->waits_for_room && lobby_has_room(server->lobby, uv_now(server->listener.loop))) {
         server->waits_for_room = false;
         uv_poll_start(&server->listener, UV_READABLE, on_connection);
     }

@@ -1,13 +1,12 @@
 /*
  * An HTTP/1.1 server, with or without TLS: libwebsockets on our loop, behind our own listener.
  *
- * A connection carries one request, or becomes a WebSocket. Until it shows a token it is a stranger
- * in the entrance's lobby. Loop thread only.
+ * A connection carries requests, or becomes a WebSocket. Until it shows a token it is a stranger in
+ * the entrance's lobby, and has one request. Loop thread only.
  */
 #ifndef FOG_NET_HTTP_H
 #define FOG_NET_HTTP_H
 
-#include <stdio.h>
 #include <uv.h>
 
 #include "net/gate.h"
@@ -15,27 +14,17 @@
 
 enum {
     LIMIT_HTTP_HEAD_BYTES = 16 << 10,
-    LIMIT_HTTP_CONNECTION_MS = 10 * 1000,
+    LIMIT_HTTP_CONNECTION_MS = 10 * 1000, /* For a stranger. */
+    LIMIT_HTTP_IDLE_MS = 30 * 1000,       /* Between requests, and for each. */
 };
 
-struct http_request {
-    const char *path; /* Decoded, and without its query. */
-    bool only_reads;  /* GET or HEAD. */
-};
-
-/* It starts as an empty 200 in plain text. For HEAD, the server leaves the body out. */
-struct http_response {
-    unsigned status;
-    const char *content_type;
-    const char *allow; /* The methods, for a 405. */
-    FILE *body;
-};
+struct http_exchange;
+struct http_request;
 
 /* Idle when zeroed. It must outlive the loop. */
 struct http_server {
     /* The owner sets these four. */
-    void (*answer)(struct http_server *server, const struct http_request *request,
-                   struct http_response *response);
+    void (*answer)(struct http_exchange *exchange, const struct http_request *request);
     struct gate *gate;
     struct lobby *lobby;
     struct tls tls;
@@ -43,6 +32,8 @@ struct http_server {
     struct lws_context *context;
     struct lws_vhost *vhost;
     uv_poll_t listener;
+    struct link busy;  /* The exchanges that are in the middle of a request. */
+    size_t held_bytes; /* Of responses that clients have yet to take. */
     int descriptor;
     bool is_listening;
     bool waits_for_room;

@@ -1,18 +1,20 @@
-/* What is served over HTTP: health checks and metrics, as docs/monitoring.md describes them. */
+/* What is served over HTTP: health checks and metrics, the viewer and its API. */
 #ifndef FOG_NET_WEB_H
 #define FOG_NET_WEB_H
 
 #include "admin/metrics.h"
-#include "net/gate.h"
-#include "net/http.h"
+#include "net/api.h"
 
 struct web {
     struct http_server server;
     struct metrics_sources sources;
+    struct api api;
 };
 
 /* The server's `answer`. */
-void web_answer(struct http_server *server, const struct http_request *request,
-                struct http_response *response);
+void web_answer(struct http_exchange *exchange, const struct http_request *request);
+
+/* Call it once a turn of the loop. True if there is more to do now. */
+bool web_turn(struct web *web);
 
 #endif

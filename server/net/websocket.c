@@ -14,6 +14,7 @@ enum {
 
 struct websocket {
     struct visitor visitor;
+    struct http_exchange exchange;
     struct lws *wsi; /* NULL once nothing more may be sent. */
     int descriptor;  /* -1 once libwebsockets has let go. */
     enum lws_close_status close_status;
@@ -25,6 +26,7 @@ static void drop(struct transport *transport)
 {
     struct websocket *websocket = CONTAINER_OF(transport, struct websocket, visitor.transport);
     gate_leave(&websocket->visitor);
+    http_exchange_end(&websocket->exchange);
     if (websocket->descriptor < 0) {
         free(websocket);
         return;
@@ -32,6 +34,7 @@ static void drop(struct transport *transport)
     shutdown(websocket->descriptor, SHUT_RDWR);
     if (websocket->wsi != NULL) {
         lws_rx_flow_control(websocket->wsi, true); /* Or it would not find out. */
+        lws_callback_on_writable(websocket->wsi);
         websocket->wsi = NULL;
     }
 }
@@ -154,6 +157,7 @@ static void on_message(struct websocket *websocket, struct bytes piece)
 /* As over TCP, what the peer did send is still handled. */
 static void on_end(struct websocket *websocket)
 {
+    http_exchange_end(&websocket->exchange);
     websocket->wsi = NULL;
     if (websocket->visitor.session != NULL) {
         session_end_input(websocket->visitor.session);
@@ -195,6 +199,27 @@ int websocket_on_event(struct websocket *websocket, enum lws_callback_reasons re
     }
 }
 
+struct http_exchange *websocket_exchange(struct websocket *websocket)
+{
+    return &websocket->exchange;
+}
+
+bool websocket_begin_upgrade(struct websocket *websocket)
+{
+    const struct http_server *server = websocket->exchange.server;
+    http_exchange_end(&websocket->exchange);
+    if (websocket->visitor.counted_in == NULL) {
+        return true;
+    }
+    gate_leave(&websocket->visitor);
+    struct sockaddr_storage address = {0};
+    struct fog_error error;
+    return getpeername(websocket->descriptor, (struct sockaddr *)&address,
+                       &(socklen_t){sizeof address}) == 0 &&
+           lobby_enter(server->lobby, &websocket->visitor.stranger, &address,
+                       uv_now(server->listener.loop), &error) == FOG_OK;
+}
+
 void websocket_adopt(struct http_server *server, int descriptor,
                      const struct sockaddr_storage *address)
 {
@@ -205,6 +230,7 @@ void websocket_adopt(struct http_server *server, int descriptor,
     }
     *websocket = (struct websocket){
         .visitor = {.transport = {update, drop}, .stranger.cut = cut, .gate = server->gate},
+        .exchange = {server, &websocket->visitor, .address = websocket->address},
         .descriptor = -1,
         .close_status = LWS_CLOSE_STATUS_NORMAL,
     };
@@ -222,5 +248,6 @@ void websocket_adopt(struct http_server *server, int descriptor,
         return;
     }
     websocket->descriptor = descriptor;
+    websocket->exchange.wsi = websocket->wsi;
     lws_set_opaque_user_data(websocket->wsi, websocket);
 }

@@ -68,7 +68,8 @@ enum handled call_start(struct session *session, const Fog__Call *request, int64
         return HANDLED;
     }
     *call = (struct session_call){
-        .call = {request->name, request->arguments, &session->claims, session->address, finish},
+        .call = {request->name, request->arguments, &session->claims, session->address,
+                 .answer = finish},
         .session = session,
         .id = request->id,
     };

@@ -16,6 +16,9 @@ struct call {
 
     /* Called once, with the JSON or, if that is NULL, the error. The call is then gone. */
     void (*answer)(struct call *call, const char *json, const struct fog_error *error);
+
+    /* Only a call that reads will do, and every argument is text, as a query has it. */
+    bool is_from_web;
 };
 
 enum handled call_start(struct session *session, const Fog__Call *request, int64_t *budget);

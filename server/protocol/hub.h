@@ -27,6 +27,7 @@ struct hub_ports {
 struct trust {
     struct keyring keyring;
     ARRAY(struct token_key) token_keys; /* The keyring's, and those of outside issuers. */
+    uint64_t edition; /* Drawn anew whenever those or the realm may have changed. */
 };
 
 enum {

@@ -19,14 +19,23 @@ struct ration {
     int64_t spent_until_us; /* When all that it has asked for would be done, at the steady rate. */
 };
 
+/* NULL if out of memory. */
+static struct ration *find_ration(struct hub *hub, int64_t character)
+{
+    struct ration *ration = table_find(&hub->rations, (uint64_t)character);
+    if (ration == NULL && ((ration = calloc(1, sizeof *ration)) == NULL ||
+                           table_put(&hub->rations, (uint64_t)character, ration) != FOG_OK)) {
+        free(ration);
+        return NULL;
+    }
+    return ration;
+}
+
 enum fog_status ration_admit(struct session *session, struct fog_error *error)
 {
-    struct table *rations = &session->hub->rations;
     const int64_t character = session->claims.character;
-    struct ration *ration = table_find(rations, (uint64_t)character);
-    if (ration == NULL && ((ration = calloc(1, sizeof *ration)) == NULL ||
-                           table_put(rations, (uint64_t)character, ration) != FOG_OK)) {
-        free(ration);
+    struct ration *ration = find_ration(session->hub, character);
+    if (ration == NULL) {
         return error_no_memory(error);
     }
     if (ration->connections == MOST_CONNECTIONS) {
@@ -54,15 +63,11 @@ static int64_t units_of(const Fog__ClientMessage *message)
     }
 }
 
-enum fog_status ration_charge(struct session *session, const Fog__ClientMessage *message,
-                              struct fog_error *error)
+static enum fog_status spend(const struct hub *hub, struct ration *ration, int64_t units,
+                             struct fog_error *error)
 {
-    struct ration *ration = session->ration;
-    if (ration == NULL) {
-        return FOG_OK;
-    }
-    const int64_t now_us = session->hub->engine->now.steady_us;
-    const int64_t until_us = MAX_OF(ration->spent_until_us, now_us) + units_of(message) * UNIT_US;
+    const int64_t now_us = hub->engine->now.steady_us;
+    const int64_t until_us = MAX_OF(ration->spent_until_us, now_us) + units * UNIT_US;
     if (until_us - now_us > (int64_t)BURST_UNITS * UNIT_US) {
         return error_fail(error, FOG_OVER_LIMIT,
                           "a player is limited to %d samples or messages a second, in bursts of %d",
@@ -70,6 +75,19 @@ enum fog_status ration_charge(struct session *session, const Fog__ClientMessage 
     }
     ration->spent_until_us = until_us;
     return FOG_OK;
+}
+
+enum fog_status ration_charge(struct session *session, const Fog__ClientMessage *message,
+                              struct fog_error *error)
+{
+    return session->ration ? spend(session->hub, session->ration, units_of(message), error)
+                           : FOG_OK;
+}
+
+enum fog_status ration_charge_call(struct hub *hub, int64_t character, struct fog_error *error)
+{
+    struct ration *ration = find_ration(hub, character);
+    return ration != NULL ? spend(hub, ration, COSTLY_UNITS, error) : error_no_memory(error);
 }
 
 void ration_release(struct session *session)

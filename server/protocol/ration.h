@@ -16,6 +16,10 @@ FOG_MUST_USE enum fog_status ration_admit(struct session *session, struct fog_er
 FOG_MUST_USE enum fog_status
 ration_charge(struct session *session, const Fog__ClientMessage *message, struct fog_error *error);
 
+/* The same for a player's call that came by no session. */
+FOG_MUST_USE enum fog_status ration_charge_call(struct hub *hub, int64_t character,
+                                                struct fog_error *error);
+
 void ration_release(struct session *session);
 
 /* Drops those of characters that have gone, once they have nothing left to pay off. */

@@ -102,6 +102,10 @@ static const struct command daemon_commands[] = {
      .optional = {OPTION_SECONDS},
      .details = "Runs until interrupted, and carries on when the daemon restarts. --json prints\n"
                 "one object a line."},
+    {"open", command_open, .summary = "Print a link to the live map", .operand = OPERAND_CHARACTER,
+     .may_omit_operand = true, .optional = {OPTION_SCENE, OPTION_LIFE},
+     .details = "The link holds a support token, which reads every scene and changes nothing.\n"
+                "Without --life, it lasts an hour."},
     {"token", command_token, .summary = "Print a token for a network peer",
      .required = {OPTION_ROLE},
      .optional = {OPTION_CHARACTER, OPTION_SUBJECT, OPTION_SCENE, OPTION_LIFE, OPTION_SPEED,

@@ -232,9 +232,9 @@ enum {
 
 command_function command_at, command_audit, command_awards, command_backup, command_check,
     command_export, command_help, command_ingest, command_keys, command_kick, command_migrate,
-    command_peers, command_reload, command_restore, command_revoke, command_rotate, command_scenes,
-    command_show, command_status, command_suspects, command_token, command_top, command_verify,
-    command_watch;
+    command_open, command_peers, command_reload, command_restore, command_revoke, command_rotate,
+    command_scenes, command_show, command_status, command_suspects, command_token, command_top,
+    command_verify, command_watch;
 
 command_function command_close, command_copy, command_dump, command_erase, command_grant,
     command_group, command_import, command_join, command_landmarks, command_leave,

@@ -1,5 +1,5 @@
 /* What no page of the daemon's is large enough to show. */
-#include "net/http.h"
+#include "net/http_exchange.h"
 
 #include <unistd.h>
 
@@ -11,11 +11,10 @@ enum {
     BODY_BYTES = 16 << 20 /* More than the kernel will hold. */
 };
 
-static void answer_at_length(struct http_server *server, const struct http_request *request,
-                             struct http_response *response)
+static void answer_at_length(struct http_exchange *exchange, const struct http_request *request)
 {
-    (void)server, (void)request;
-    fprintf(response->body, "%0*d", BODY_BYTES, 1);
+    (void)request;
+    http_respond_with_text(exchange, 200, test_format("%0*d", BODY_BYTES, 1));
 }
 
 static void start(struct http_server *server, uv_loop_t *loop)
