@@ -112,9 +112,10 @@ START_TEST(lights_and_fog_have_their_terms)
     ASSERT_OK(load(SCENE "[light x]\ncarrier = 9007199254740993\nrange = 9\ncolor = #ffa040\n"
                          "outer_angle = 60\ndirection = -90\nturns = yes\nlights_fog = no\n"
                          "[fog x]\nat = -5 3\nwidth = 8\ndepth = 2\ndensity = 0.5\ntop = 0\n"));
-    const struct light torch = {9007199254740993, {1, 0xffa040, 0, 1}, 9, -90, 60, 60, .turns = 1};
+    static const struct light torch = {9007199254740993, {1, 0xffa040, 0, 1}, 9, -90, 60, 60,
+                                       .turns = 1};
     ck_assert_mem_eq(&find(FIXTURE_LIGHT, "x")->terms, &torch, sizeof torch);
-    const struct fog_volume mist = {0, 8, 2, 0.5F, 0xffffff, -1e9F, 0};
+    static const struct fog_volume mist = {0, 8, 2, 0.5F, 0xffffff, -1e9F, 0};
     ck_assert_mem_eq(&find(FIXTURE_FOG_VOLUME, "x")->terms, &mist, sizeof mist);
 }
 END_TEST
@@ -157,7 +158,7 @@ START_TEST(a_maps_lamps_are_lights_unless_replaced_or_dropped)
     const char *inn = "[scene a]\nwalls = inn.dd2vtt\ncell_size = 2\n";
     ASSERT_OK(load(inn));
     const struct fixture *lamp = find(FIXTURE_LIGHT, "light-1");
-    const struct light expected = {0, {0.5F, 0xffa040, 1, 1}, 8, .ignores_walls = 1};
+    static const struct light expected = {0, {0.5F, 0xffa040, 1, 1}, 8, .ignores_walls = 1};
     ck_assert(lamp->x == 4 && lamp->z == 6);
     ck_assert_mem_eq(&lamp->terms, &expected, sizeof expected);
     ck_assert_float_eq(find(FIXTURE_LIGHT, "light-2")->terms.light.range, 512);
