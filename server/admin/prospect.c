@@ -35,9 +35,9 @@ enum fog_status prospect_take(struct prospect *prospect, const struct outlook *o
     enum fog_status status = glance_from(outlook, eye, &sets[PROSPECT_VISIBLE]);
     if (status == FOG_OK && outlook->sky.air != NULL) {
         status = field_look(&field, &outlook->surroundings, eye);
-    }
-    if (status == FOG_OK && cell_set_count(&field) > cell_set_count(&sets[PROSPECT_VISIBLE])) {
-        status = sort_hidden(sets, &field, outlook);
+        if (status == FOG_OK && cell_set_count(&field) > cell_set_count(&sets[PROSPECT_VISIBLE])) {
+            status = sort_hidden(sets, &field, outlook);
+        }
     }
     for (enum prospect_kind kind = 0; kind < PROSPECT_KINDS; kind++) {
         if (status == FOG_OK) {

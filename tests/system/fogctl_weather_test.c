@@ -240,10 +240,34 @@ START_TEST(the_picture_tells_darkness_from_fog)
 }
 END_TEST
 
+START_TEST(lit_and_dark_cells_share_pages_and_come_whole)
+{
+    struct buffer config = {0};
+    const char *scene =
+        "[scene moor]\nwidth = 500\ndepth = 500\ncell_size = 1\nambient_light = 0\n";
+    buffer_append(&config, scene, strlen(scene));
+    for (int i = 0; i < 10000; i++) {
+        const char *light = test_format("[light l%d]\nat = %d.5 %d.5\nrange = 2\nintensity = 99\n",
+                                        i, i % 100 * 5 + 2, i / 100 * 5 + 2);
+        buffer_append(&config, light, strlen(light) + (i == 9999));
+    }
+    struct test_daemon daemon = daemon_start((const char *)config.data);
+    buffer_free(&config);
+    const json_t *seen = IN_MOOR_JSON(&daemon, "sight", "--x=250", "--z=250", "--radius=249");
+    const int64_t count = member_integer(seen, "count");
+    ck_assert_int_gt(count, 3 * 16384); /* In runs of 3, so past half a page of them. */
+    ck_assert_int_eq((int64_t)json_array_size(json_object_get(seen, "cells")), count);
+    ck_assert_double_eq_tol((double)(count + member_integer(seen, "dark_count")), M_PI * 249 * 249,
+                            100);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TEST_MAIN(sight_has_the_configs_weather_and_opens_no_instance,
           in_pitch_dark_only_what_is_lit_is_in_sight,
           wrong_usage_is_named_before_any_daemon_is_sought,
           settings_change_together_outlast_a_crash_and_are_restored,
           each_option_reaches_the_fixture_that_is_listed,
           the_configs_fixtures_are_listed_until_replaced_or_removed,
-          smoke_is_followed_from_a_fire_through_the_gate, the_picture_tells_darkness_from_fog)
+          smoke_is_followed_from_a_fire_through_the_gate, the_picture_tells_darkness_from_fog,
+          lit_and_dark_cells_share_pages_and_come_whole)
