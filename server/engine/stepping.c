@@ -2,6 +2,7 @@
 
 #include "engine/attendance.h"
 #include "engine/lookers.h"
+#include "live/disturbance.h"
 #include "live/onlookers.h"
 #include "live/weather_parts.h"
 
@@ -9,6 +10,7 @@ enum {
     MOST_WORK_CELLS = 2 << 20,
     STEP_COST_CELLS = 4096,
     SAVE_INTERVAL_MS = 5000,
+    MOVING_MS = 500, /* One who was heard from so lately will soon look of its own accord. */
 };
 
 void stepping_start(struct engine *engine)
@@ -53,6 +55,27 @@ static int64_t next_due_ms(const struct weather *weather, int64_t now_ms)
     return (now_ms / step_ms + 1) * step_ms;
 }
 
+/* Else a moving crowd would look several times a sample. Those who stop look a little later. */
+static void excuse_movers(struct weather *weather, int64_t now_ms)
+{
+    struct instance *instance = weather->instance;
+    if (!weather->is_owed_looks && list_is_empty(&instance->lookers)) {
+        return;
+    }
+    weather->is_owed_looks = false;
+    LIST_EACH (link, &instance->presences) {
+        struct presence *eye = CONTAINER_OF(link, struct presence, member);
+        const bool must_look = eye->owes_look || link_is_listed(&eye->looking);
+        eye->owes_look = must_look && eye->character != 0 && now_ms - eye->heard_ms < MOVING_MS;
+        weather->is_owed_looks |= eye->owes_look;
+        if (eye->owes_look) {
+            link_remove(&eye->looking);
+        } else if (must_look) {
+            disturbance_queue(eye);
+        }
+    }
+}
+
 static void take_turn(struct engine *engine, struct weather *weather, int64_t now_ms)
 {
     const struct scene *scene = weather->instance->scene;
@@ -60,13 +83,14 @@ static void take_turn(struct engine *engine, struct weather *weather, int64_t no
     if (runs) {
         stepping_step(engine, weather);
         weather_stir(weather);
+        excuse_movers(weather, now_ms);
     }
     const bool rests = !runs || weather->effects == NULL || effects_are_settled(weather->effects);
     if (rests || now_ms - weather->saved_ms >= SAVE_INTERVAL_MS) {
         weather_save(weather);
         weather->saved_ms = now_ms;
     }
-    if (rests) {
+    if (rests && !(runs && weather->is_owed_looks)) {
         link_remove(&weather->stepping);
     } else {
         list_append(&engine->live.stepping, &weather->stepping);

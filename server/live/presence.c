@@ -158,6 +158,7 @@ void presence_hear(struct presence *presence, int64_t time_ms, int64_t steady_ms
 {
     presence->time_ms = time_ms;
     presence->heard_ms = steady_ms;
+    presence->owes_look = false;
     list_append(&presence->instance->tracked->heard, &presence->heard);
 }
 

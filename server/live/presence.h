@@ -33,6 +33,7 @@ struct presence {
     uint32_t kin;
     bool owes_kin;    /* It has moved, and they have yet to hear of it. */
     struct pace move; /* As in its trail. */
+    bool owes_look;   /* The weather has changed around it since its last sample. */
     uint8_t exposure; /* A bit for each layer whose effect it is in. */
     size_t team_count;
     struct team *teams[LIMIT_GROUPS];

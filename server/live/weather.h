@@ -24,6 +24,7 @@ struct weather {
     struct link stepping; /* Listed while it has anything to step, stir or save. */
     int64_t due_ms;       /* On the steady clock, like the next. */
     int64_t saved_ms;
+    bool is_owed_looks;
     uint64_t last_stream; /* Of the last command that stepped it. */
     uint64_t last_number;
 
