@@ -7,10 +7,10 @@
 
 /* These only read, and so the HTTP API has them too. proto/openapi.json describes each. */
 const struct call_handler *const reading_calls[] = {
-    &status_call,    &scenes_call, &show_call,      &at_call,      &group_call, &landmarks_call,
-    &remaining_call, &top_call,    &awards_call,    &keys_call,    &peers_call, &suspects_call,
-    &audit_call,     &sight_call,  &view_call,      &walls_call,   &doors_call, &fixtures_call,
-    &instances_call, &cells_call,  &positions_call, &weather_call, NULL,
+    &status_call,    &scenes_call, &show_call,   &at_call,        &group_call,   &landmarks_call,
+    &remaining_call, &top_call,    &awards_call, &keys_call,      &peers_call,   &suspects_call,
+    &audit_call,     &sight_call,  &view_call,   &walls_call,     &doors_call,   &fixtures_call,
+    &instances_call, &cells_call,  &image_call,  &positions_call, &weather_call, NULL,
 };
 
 static const struct call_handler *const changing_calls[] = {

@@ -19,6 +19,7 @@ extern const struct call_handler fixtures_call;
 extern const struct call_handler weather_call;
 extern const struct call_handler instances_call;
 extern const struct call_handler cells_call;
+extern const struct call_handler image_call;
 extern const struct call_handler positions_call;
 extern const struct call_handler top_call;
 extern const struct call_handler awards_call;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "admin/handlers.h"
+#include "admin/scenery.h"
 #include "base/version.h"
 #include "engine/checkpoint.h"
 #include "rules/climate.h"
@@ -133,6 +134,7 @@ static json_t *describe_scene(const struct scene *scene)
         (int)geometry->cells_x, "cells_z", (int)geometry->cells_z, "floors",
         (int)rules->floor_count, "award_area", rules->award_area, "award_xp",
         (json_int_t)rules->award_xp, "total_xp", (json_int_t)total_xp);
+    object = json_merge(object, json_scenery(rules));
     return json_merge(json_merge(object, describe_contents(rules)), describe_layout(rules->layout));
 }
 

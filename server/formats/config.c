@@ -240,6 +240,7 @@ void config_free(struct config *config)
         atlas_release(config->scenes.items[i].rules.atlas);
         climate_release(config->scenes.items[i].rules.climate);
         layout_release(config->scenes.items[i].rules.layout);
+        scenery_release(config->scenes.items[i].rules.scenery);
     }
     free(config->scenes.items);
     free(config->token_keys.items);

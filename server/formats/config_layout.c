@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "formats/config_scenery.h"
 #include "formats/door_file.h"
 #include "formats/height_file.h"
 #include "formats/wall_file.h"
@@ -91,7 +92,8 @@ static enum fog_status read_walls(struct scene_build *build, const struct layout
 {
     struct scene_plan *plan = build->plan;
     const struct wall_options options = {find_layer(&recipe->wall_layers, floor),
-                                         find_layer(&recipe->door_layers, floor)};
+                                         find_layer(&recipe->door_layers, floor),
+                                         recipe->keeps_pictures};
     char path[CONFIG_PATH_SIZE];
     struct wall_map map = {0};
     enum fog_status status =
@@ -115,6 +117,9 @@ static enum fog_status read_walls(struct scene_build *build, const struct layout
                                              floor > 0 ? prefix : NULL};
     if (status == FOG_OK) {
         status = wall_map_place(&map, placement, &plan->geometry, floor, plan->rules.layout, error);
+    }
+    if (status == FOG_OK) {
+        config_adopt_picture(build, &map, floor, recipe->flips_walls);
     }
     for (size_t i = 0; i < map.warnings.count; i++) {
         config_warn(build->config, plan, "%s", map.warnings.items[i].message);
@@ -160,6 +165,20 @@ static enum fog_status read_terrain(struct scene_build *build, const struct layo
     return status;
 }
 
+enum fog_status config_check_floor_list(struct scene_build *build, const char *key, uint32_t count,
+                                        struct fog_error *error)
+{
+    const uint32_t floors = build->plan->rules.floor_count;
+    if (count == floors) {
+        return FOG_OK;
+    }
+    build->key = key;
+    return error_fail(
+        error, FOG_INVALID, "%s lists %u and the scene's floors number %u; %s", key, count, floors,
+        floors == 1 ? "set floor_heights, or name just one"
+                    : "name one for each floor from the lowest up, with none for a floor without");
+}
+
 /* One file for several floors could mean each of them or just one, so it is refused. */
 static enum fog_status check_lists(struct scene_build *build, const struct layout_recipe *recipe,
                                    struct fog_error *error)
@@ -175,19 +194,13 @@ static enum fog_status check_lists(struct scene_build *build, const struct layou
          recipe->wall_layers.count > 1 || floor_list_says(&recipe->walls, 0, "none")},
         {"terrain", recipe->terrains.count, floor_list_says(&recipe->terrains, 0, "none")},
     };
-    const uint32_t floors = build->plan->rules.floor_count;
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        if (lists[i].count != floors && lists[i].count > (lists[i].may_be_one ? 1 : 0)) {
-            build->key = lists[i].key;
-            return error_fail(error, FOG_INVALID,
-                              "%s lists %u and the scene's floors number %u; %s", lists[i].key,
-                              lists[i].count, floors,
-                              floors == 1 ? "set floor_heights, or name just one"
-                                          : "name one for each floor from the lowest up, with "
-                                            "none for a floor without");
+    enum fog_status status = FOG_OK;
+    for (size_t i = 0; i < COUNT_OF(lists) && status == FOG_OK; i++) {
+        if (lists[i].count > (lists[i].may_be_one ? 1 : 0)) {
+            status = config_check_floor_list(build, lists[i].key, lists[i].count, error);
         }
     }
-    return FOG_OK;
+    return status;
 }
 
 static bool has_file(const struct floor_list *list, uint32_t floor)

@@ -11,6 +11,7 @@ struct layout_recipe {
     int64_t walls_scale;
     bool flips_walls;
     bool keeps_lamps;
+    bool keeps_pictures;
     char doors_path[CONFIG_PATH_SIZE]; /* "": none. */
     struct floor_list terrains;
     float terrain_heights[2]; /* Equal if not given. */
@@ -25,6 +26,10 @@ struct scene_build {
     struct scene_plan *plan;
     const char *key; /* The one to blame for a failure, or NULL for the section. */
 };
+
+/* Refuses a key's list unless it has an entry for each floor. */
+FOG_MUST_USE enum fog_status config_check_floor_list(struct scene_build *build, const char *key,
+                                                     uint32_t count, struct fog_error *error);
 
 /*
  * Completes the plan's geometry, taking a width or depth of 0 from the first file, and sets its

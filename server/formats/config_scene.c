@@ -5,6 +5,7 @@
 
 #include "formats/config_atlas.h"
 #include "formats/config_climate.h"
+#include "formats/config_scenery.h"
 #include "formats/config_section.h"
 #include "formats/landmark_text.h"
 #include "sight/layout.h"
@@ -31,6 +32,7 @@ struct scene_draft {
     struct layout_recipe layout;
     struct atlas_recipe recipe;
     struct climate_recipe climate;
+    struct scenery_recipe scenery;
     struct typed_value layers; /* The climate has read them already. */
 };
 
@@ -173,6 +175,7 @@ static const struct config_key cartography_keys[] = {
     {"award_xp", setting_read_int64, FIELD(award_xp), "100", AWARD_XP},
     {"tier_xp", read_tier_xp, FIELD(tiers.xp), "0, 1000, 5000, 15000, 40000", TOTAL_XP},
     {"tier_radius", read_tier_radius, FIELD(tiers.radius), "18, 27.25, 36.5, 45.75, 55", LENGTH},
+    PALETTE_KEYS(FIELD(palette)),
     {0},
 };
 #undef FIELD
@@ -180,6 +183,7 @@ static const struct config_key cartography_keys[] = {
 #define FIELD(member) offsetof(struct scene_draft, plan.member)
 #define RECIPE(member) offsetof(struct scene_draft, recipe.member)
 #define LAYOUT(member) offsetof(struct scene_draft, layout.member)
+#define SCENERY(member) offsetof(struct scene_draft, scenery.member)
 static const struct config_key scene_keys[] = {
     {"min_x", setting_read_float, FIELD(geometry.min_x), "0", PLACE},
     {"min_z", setting_read_float, FIELD(geometry.min_z), "0", PLACE},
@@ -220,8 +224,12 @@ static const struct config_key scene_keys[] = {
     {"terrain_heights", read_terrain_heights, LAYOUT(terrain_heights), NULL, HEIGHT},
     {"terrain_flip", setting_read_bool, LAYOUT(flips_terrain), "no", {0}},
     {"eye_height", setting_read_float, LAYOUT(eye_height), "1.7 m", EYE},
+    {"image", setting_read_floor_list, SCENERY(images), NULL, {0}},
+    {"image_flip", setting_read_bool, SCENERY(flips_images), "no", {0}},
+    PALETTE_KEYS(SCENERY(palette)),
     {0},
 };
+#undef SCENERY
 #undef LAYOUT
 #undef RECIPE
 #undef FIELD
@@ -229,6 +237,7 @@ static const struct config_key scene_keys[] = {
 void config_reset_cartography(struct cartography *cartography)
 {
     config_keys_reset(cartography_keys, cartography);
+    cartography->palette = *scenery_get_palette(NULL);
 }
 
 enum fog_status config_read_cartography(struct config_draft *draft,
@@ -272,7 +281,7 @@ static enum fog_status check_companions(const struct ini_section *section, const
     static const char *const needs[][2] = {
         {"walls_layer", "walls"},  {"doors_layer", "walls"},       {"walls_scale", "walls"},
         {"walls_flip", "walls"},   {"terrain_heights", "terrain"}, {"terrain_flip", "terrain"},
-        {"eye_height", "terrain"}, {"map_lights", "walls"},
+        {"eye_height", "terrain"}, {"map_lights", "walls"},        {"image_flip", "image"},
     };
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
         if (ini_section_find(section, needs[i][0]) && !ini_section_find(section, needs[i][1])) {
@@ -289,8 +298,10 @@ static enum fog_status check_companions(const struct ini_section *section, const
 static enum fog_status complete_scene(struct scene_build *build, const struct scene_draft *scene,
                                       const struct tier_rules *tiers, struct fog_error *error)
 {
-    const struct scene_plan *plan = build->plan;
-    enum fog_status status = config_build_layout(build, &scene->layout, error);
+    struct scene_plan *plan = build->plan;
+    plan->rules.scenery = scenery_create(&scene->scenery.palette);
+    enum fog_status status = plan->rules.scenery ? config_build_layout(build, &scene->layout, error)
+                                                 : error_no_memory(error);
     if (status == FOG_OK) {
         const bool is_fixed = plan->rules.sight_radius > 0;
         const float radius = is_fixed ? plan->rules.sight_radius : tiers->radius[TIER_COUNT - 1];
@@ -308,7 +319,7 @@ static enum fog_status complete_scene(struct scene_build *build, const struct sc
         build->key = "award_xp";
         status = check_total_xp(plan, error);
     }
-    return status;
+    return status == FOG_OK ? config_read_images(build, &scene->scenery, error) : status;
 }
 
 /* The keys of the air follow the fixed ones, since they depend on the scene's layers. */
@@ -331,6 +342,7 @@ enum fog_status config_read_scene(struct config_draft *draft, const struct ini_s
         .plan.rules.award_area = draft->cartography.award_area,
         .plan.rules.award_xp = draft->cartography.award_xp,
         .recipe.first_xp = FIRSTS_UNREWARDED,
+        .scenery.palette = draft->cartography.palette,
     };
     text_copy(scene.plan.name, sizeof scene.plan.name, section->name);
     enum fog_status status = apply_keys(&draft->file, section, &scene, error);
@@ -341,6 +353,7 @@ enum fog_status config_read_scene(struct config_draft *draft, const struct ini_s
         climate_release(scene.plan.rules.climate);
         return status;
     }
+    scene.layout.keeps_pictures = scene.scenery.images.count == 0;
     struct scene_build build = {draft->config, draft->file.path, &scene.plan, NULL};
     status = check_companions(section, &build.key, error);
     if (status == FOG_OK) {
@@ -353,6 +366,7 @@ enum fog_status config_read_scene(struct config_draft *draft, const struct ini_s
         atlas_release(scene.plan.rules.atlas);
         climate_release(scene.plan.rules.climate);
         layout_release(scene.plan.rules.layout);
+        scenery_release(scene.plan.rules.scenery);
     }
     const struct ini_entry *entry = build.key ? ini_section_find(section, build.key) : NULL;
     return ini_file_locate(&draft->file, entry == NULL ? section->line : entry->line, status,

@@ -5,12 +5,14 @@
 #include "base/table.h"
 #include "formats/config.h"
 #include "formats/config_key.h"
+#include "rules/scenery.h"
 
-/* [cartography], whose pace is each scene's unless the scene sets its own. */
+/* [cartography], whose pace and palette are each scene's unless the scene sets its own. */
 struct cartography {
     double award_area;
     int64_t award_xp;
     struct tier_rules tiers;
+    struct scenery_palette palette;
 };
 
 /* A config while it is being read. */

@@ -132,7 +132,9 @@ static enum fog_status add_entry(struct reading *reading, const char *key, const
     }
     char copy[INI_FILE_MAX_LINE_BYTES + 1];
     text_copy(copy, sizeof copy, text);
-    const char *value = bare_value(copy, strcasestr(key, "colour") || strcasestr(key, "color"));
+    const bool takes_colours =
+        strcasestr(key, "colour") || strcasestr(key, "color") || strcasestr(key, "palette");
+    const char *value = bare_value(copy, takes_colours);
     if (value == NULL) {
         return error_fail(reading->error, FOG_INVALID,
                           "the value of %.60s starts with a quote and does not end with one", key);

@@ -92,8 +92,8 @@ enum fog_status wall_file_read(const char *path, const struct wall_options *opti
     }
     struct wall_reader reader = {.map = map, .error = error};
     if (options != NULL) {
-        reader.options =
-            (struct wall_options){if_given(options->layer), if_given(options->door_layer)};
+        reader.options = (struct wall_options){
+            if_given(options->layer), if_given(options->door_layer), options->keeps_picture};
     }
     if (!format->has_layers &&
         (reader.options.layer != NULL || reader.options.door_layer != NULL)) {
@@ -124,6 +124,7 @@ void wall_map_free(struct wall_map *map)
     free(map->shapes.items);
     free(map->doors.items);
     free(map->lamps.items);
+    buffer_free(&map->picture);
     free(map->warnings.items);
     *map = (struct wall_map){0};
 }

@@ -7,6 +7,7 @@
 #ifndef FOG_FORMATS_WALL_FILE_H
 #define FOG_FORMATS_WALL_FILE_H
 
+#include "base/buffer.h"
 #include "formats/warnings.h"
 #include "sight/barrier.h"
 #include "sight/layout.h"
@@ -28,6 +29,7 @@ enum {
 struct wall_options {
     const char *layer;
     const char *door_layer;
+    bool keeps_picture; /* For any format. */
 };
 
 struct wall_point {
@@ -60,6 +62,7 @@ struct wall_map {
     ARRAY(struct wall_door) doors;
     ARRAY(struct lamp) lamps; /* In map cells. */
     struct warnings warnings; /* From reading and placing. Each names the file. */
+    struct buffer picture;    /* The PNG that it came with, if any and if wanted. */
 };
 
 /* Zeroed, it puts the first row at min_z with one scene cell to a map cell. */

@@ -3,6 +3,7 @@
  * the part that starts at map_origin.
  */
 #include <math.h>
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -175,6 +176,27 @@ static enum fog_status read_resolution(struct level *level, const json_t *resolu
     return wall_map_set_size(level->map, ceil(size.x), ceil(size.z), level->error);
 }
 
+/* Some programs embed WebP or JPEG instead, which is passed over. The walls do not need it. */
+static enum fog_status keep_picture(const struct level *level, const json_t *image)
+{
+    static const char png_signature[] = "iVBORw0KGg";
+    const char *text = json_string_value(image);
+    if (text == NULL || strncmp(text, png_signature, strlen(png_signature)) != 0) {
+        return FOG_OK;
+    }
+    const size_t length = json_string_length(image);
+    uint8_t *bytes = buffer_reserve(&level->map->picture, length);
+    size_t size = 0;
+    if (bytes == NULL) {
+        return error_no_memory(level->error);
+    }
+    if (sodium_base642bin(bytes, length, text, length, "\r\n", &size, NULL,
+                          sodium_base64_VARIANT_ORIGINAL) == 0) {
+        buffer_advance(&level->map->picture, size);
+    }
+    return FOG_OK;
+}
+
 enum fog_status wall_uvtt_read(const struct wall_reader *reader)
 {
     static const struct {
@@ -195,6 +217,9 @@ enum fog_status wall_uvtt_read(const struct wall_reader *reader)
     status = read_resolution(&level, json_object_get(root, "resolution"));
     for (size_t i = 0; i < COUNT_OF(lists) && status == FOG_OK; i++) {
         status = read_list(&level, root, lists[i].key, lists[i].read_item);
+    }
+    if (status == FOG_OK && reader->options.keeps_picture) {
+        status = keep_picture(&level, json_object_get(root, "image"));
     }
     if (status != FOG_OK) {
         error_prefix(reader->error, "%s: ", reader->map->path);

@@ -72,6 +72,7 @@ struct scene_rules {
     bool steps_by_command;   /* Its weather moves only when a source says so. */
     struct climate *climate; /* The config's. NULL if the air is clear and lit, with no layers. */
     struct atlas *atlas;     /* The config's. NULL if there is nothing to find and no mask. */
+    struct scenery *scenery; /* The config's. NULL for no image and the default palette. */
     struct stairs stairs;
 };
 

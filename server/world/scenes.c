@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "rules/climate.h"
+#include "rules/scenery.h"
 
 /* After a rename, a name can be used again. No name has a tab, so the award ids still differ. */
 static void choose_first_name(const struct scenes *scenes, struct scene *scene)
@@ -31,6 +32,7 @@ struct scene *scenes_add(struct scenes *scenes, const struct scene_plan *plan)
     scene->plan.rules.atlas = NULL;
     scene->plan.rules.layout = NULL;
     scene->plan.rules.climate = NULL;
+    scene->plan.rules.scenery = NULL;
     choose_first_name(scenes, scene);
     return scene;
 }
@@ -137,6 +139,8 @@ void scene_adopt_rules(struct scene *scene, const struct scene_rules *rules)
     layout_release(scene->plan.rules.layout);
     climate_hold(rules->climate);
     climate_release(scene->plan.rules.climate);
+    scenery_hold(rules->scenery);
+    scenery_release(scene->plan.rules.scenery);
     scene->plan.rules = *rules;
     note_taken(scene);
     atlas_release(old);
@@ -154,6 +158,7 @@ void scenes_free(struct scenes *scenes)
         atlas_release(scene->plan.rules.atlas);
         layout_release(scene->plan.rules.layout);
         climate_release(scene->plan.rules.climate);
+        scenery_release(scene->plan.rules.scenery);
         free(scene);
     }
     free(scenes->by_id.items);
