@@ -1,0 +1,258 @@
+// The ground's canvas: tiles at the zoom's own level, each fading from its last picture to its next.
+/** @import { Api } from "./api.js" */
+/** @import { Scene } from "./answers.js" */
+/** @import { Base } from "./base.js" */
+/** @import { Block, Eye, Feed } from "./blocks.js" */
+/** @import { Camera } from "./stage.js" */
+import { baseFromCells, baseFromImage } from "./base.js";
+import { BLOCK, Blocks, decode } from "./blocks.js";
+import { byId, make, penOf } from "./dom.js";
+import { Painter } from "./painter.js";
+import { fingerprint, TILE } from "./sampler.js";
+
+const FADE_MS = 260;
+const PAINT_BUDGET_MS = 5;
+const LEAST_TILE_PX = 215;
+const LEAST_SPAN = 4;
+const SPARE_TILES = 64;
+const IMAGES_IN_FLIGHT = 2;
+const GRID_FROM_PX = 14;
+
+class Tile {
+  /** From the overhead image: null if the floor has none. @type {Base | null | undefined} */
+  image;
+  isFetching = false;
+  /** From the cells, and the walls that it shows. @type {{base: Base, walls: unknown} | undefined} */
+  drawn;
+  /** The one that is fading out, and the newest. @type {HTMLCanvasElement[]} */
+  pictures = [];
+  /** When it was first and last painted. */
+  bornMs = Infinity;
+  paintedMs = -Infinity;
+  style = -1;
+  /** @type {unknown} */
+  version;
+  print = NaN;
+
+  /** Its first cell, and the cells along its side. @param {number} x @param {number} z @param {number} span */
+  constructor(x, z, span) {
+    this.x = x;
+    this.z = z;
+    this.span = span;
+  }
+}
+
+export class Ground {
+  /** Metres for each of the terrain's levels. */
+  levelSize = 0;
+  /** Least recently used first. @type {Map<string, Tile>} */
+  #tiles = new Map();
+  /** On screen, from the middle out. @type {{tile: Tile, block: Block}[]} */
+  #wanted = [];
+  /** @type {string[]} */
+  #show = [];
+  #style = 0;
+  #dirtyUntilMs = 0;
+  #wasDirty = true;
+  #imagesInFlight = 0;
+  #api;
+  #scene;
+  #floor;
+  #signal;
+  #blocks;
+  #painter;
+
+  /** @param {Api} api @param {Scene} scene @param {number} floor @param {AbortSignal} signal */
+  constructor(api, scene, floor, signal) {
+    this.#api = api;
+    this.#scene = scene;
+    this.#floor = floor;
+    this.#signal = signal;
+    this.#blocks = new Blocks(api, scene, signal);
+    this.#painter = new Painter(scene.palette);
+  }
+
+  /** @param {Feed[]} feeds @param {string[]} show @param {number} mostHeat */
+  restyle(feeds, show, mostHeat) {
+    this.#blocks.setFeeds(feeds);
+    this.#show = show;
+    this.#painter.mostHeat = mostHeat;
+    this.#style++;
+  }
+
+  /** @param {Camera} camera @param {boolean} hasMoved @param {Eye | null} eye @param {number} nowMs */
+  frame(camera, hasMoved, eye, nowMs) {
+    if (hasMoved || this.#wanted.length === 0) {
+      this.#choose(camera);
+    }
+    this.#blocks.tend(new Set(this.#wanted.map(({ block }) => block)), eye, nowMs);
+    const endMs = performance.now() + PAINT_BUDGET_MS;
+    // The longest unpainted go first, or a busy middle would starve the rest.
+    for (const { tile, block } of [...this.#wanted].sort(
+      (a, b) => a.tile.paintedMs - b.tile.paintedMs || 0,
+    )) {
+      if (this.#hasBase(tile) && this.#blocks.isComplete(block) && performance.now() < endMs) {
+        this.#paint(tile, block, nowMs);
+      }
+    }
+    const isDirty = nowMs < this.#dirtyUntilMs;
+    if (hasMoved || isDirty || this.#wasDirty) {
+      this.#draw(camera, nowMs);
+    }
+    this.#wasDirty = isDirty;
+    const isBusy = String(this.#wanted.some(({ tile }) => tile.style !== this.#style));
+    if (byId("map").ariaBusy !== isBusy) {
+      byId("map").ariaBusy = isBusy;
+    }
+  }
+
+  /** @param {Camera} camera */
+  #choose(camera) {
+    const cells = camera.cells(this.#scene) ?? { x: 0, z: 0, width: 0, depth: 0 };
+    const cellPx = camera.scale * this.#scene.cell_size;
+    // A very large window gets coarser tiles, not ever more of them.
+    const leastPx = Math.max(LEAST_TILE_PX, Math.sqrt((camera.width * camera.height) / 40));
+    const span = Math.max(2 ** Math.ceil(Math.log2(leastPx / cellPx)), LEAST_SPAN);
+    this.#wanted = [];
+    for (let z = cells.z - (cells.z % span); z < cells.z + cells.depth; z += span) {
+      for (let x = cells.x - (cells.x % span); x < cells.x + cells.width; x += span) {
+        const key = [x, z, span].join();
+        const tile = this.#tiles.get(key) ?? new Tile(x, z, span);
+        this.#tiles.delete(key);
+        this.#tiles.set(key, tile);
+        this.#wanted.push({ tile, block: this.#blocks.at(x, z, Math.max(span / BLOCK, 1)) });
+      }
+    }
+    /** @param {Tile} tile */
+    const offCentre = ({ x, z }) =>
+      Math.hypot(2 * (x - cells.x) + span - cells.width, 2 * (z - cells.z) + span - cells.depth);
+    this.#wanted.sort((a, b) => offCentre(a.tile) - offCentre(b.tile));
+    for (const key of [...this.#tiles.keys()].slice(0, -SPARE_TILES - this.#wanted.length)) {
+      this.#tiles.delete(key);
+    }
+  }
+
+  /** Asks for its part of the overhead image, if need be. @param {Tile} tile */
+  #hasBase(tile) {
+    const isWaiting = this.#scene.has_image && tile.image === undefined;
+    if (isWaiting && !tile.isFetching && this.#imagesInFlight < IMAGES_IN_FLIGHT) {
+      void this.#fetchImage(tile);
+    }
+    return !isWaiting;
+  }
+
+  /** @param {Tile} tile */
+  async #fetchImage(tile) {
+    const { scene, cells_x, cells_z } = this.#scene;
+    const [width, depth] = [
+      Math.min(tile.span, cells_x - tile.x),
+      Math.min(tile.span, cells_z - tile.z),
+    ];
+    const [columns, rows] = [width, depth].map((cells) => Math.ceil((cells * TILE) / tile.span));
+    const query = { scene, floor: this.#floor, x: tile.x, z: tile.z, width, depth, columns, rows };
+    tile.isFetching = true;
+    this.#imagesInFlight++;
+    try {
+      const { rgb } = await this.#api.call("image", query, this.#signal);
+      tile.image = rgb === null ? null : baseFromImage(decode(rgb), columns, rows);
+    } catch (error) {
+      setTimeout(() => (tile.isFetching = false), this.#api.report(error, this.#signal));
+    }
+    this.#imagesInFlight--;
+  }
+
+  /** Does nothing if its part of the block is as it was. @param {Tile} tile @param {Block} block @param {number} nowMs */
+  #paint(tile, block, nowMs) {
+    if (
+      tile.style === this.#style &&
+      (tile.version === block.version || nowMs < tile.paintedMs + FADE_MS / 2)
+    ) {
+      return;
+    }
+    const { step, planes } = block;
+    const window = {
+      column: (tile.x - block.x) / step,
+      row: (tile.z - block.z) / step,
+      count: tile.span / step,
+    };
+    const print = fingerprint(planes.values(), window);
+    tile.version = block.version;
+    if (tile.style === this.#style && tile.print === print) {
+      return;
+    }
+    const [sampler, walls, samplePx] = [
+      this.#painter.sampler,
+      planes.get("walls"),
+      TILE / window.count,
+    ];
+    sampler.aim(window, step === 1 ? walls : undefined);
+    let base = tile.image ?? (tile.drawn?.walls === walls ? tile.drawn?.base : undefined);
+    if (base === undefined) {
+      base = baseFromCells(
+        block,
+        sampler,
+        samplePx,
+        this.levelSize / (step * this.#scene.cell_size),
+      );
+      tile.drawn = { base, walls };
+    }
+    const blank = () => make("canvas", { width: TILE, height: TILE });
+    const [old = blank(), next = blank()] = tile.pictures;
+    // What is on screen now is what the new picture fades in over.
+    penOf(old).globalAlpha = Math.min((nowMs - tile.paintedMs) / FADE_MS, 1);
+    penOf(old).drawImage(next, 0, 0);
+    penOf(next).putImageData(this.#painter.paint(block, base, samplePx, this.#show), 0, 0);
+    Object.assign(tile, { pictures: [old, next], paintedMs: nowMs, style: this.#style, print });
+    tile.bornMs = Math.min(tile.bornMs, nowMs);
+    this.#dirtyUntilMs = nowMs + FADE_MS;
+  }
+
+  /** @param {Camera} camera @param {number} nowMs */
+  #draw(camera, nowMs) {
+    const pen = camera.begin("ground");
+    const { min_x, min_z, cell_size, cells_x, cells_z } = this.#scene;
+    // Tiles meet on whole device pixels, or their seams would show.
+    const snap = (/** @type {number} */ px) => Math.round(px * devicePixelRatio) / devicePixelRatio;
+    /** @type {(x: number, z: number, width: number, depth: number) => [number, number, number, number]} */
+    const box = (x, z, width, depth) => {
+      const [left, right] = [x, x + width].map((i) => snap(camera.left(min_x + i * cell_size)));
+      const [bottom, top] = [z, z + depth].map((j) => snap(camera.top(min_z + j * cell_size)));
+      return [left, top, right - left, bottom - top];
+    };
+    const wanted = this.#wanted.map(({ tile }) => tile);
+    const hasGaps = wanted.some((tile) => tile.bornMs > nowMs - FADE_MS);
+    const standIns = hasGaps
+      ? [...this.#tiles.values()].filter(
+          (tile) => tile.style === this.#style && tile.span !== wanted[0].span,
+        )
+      : [];
+    pen.save();
+    pen.beginPath();
+    pen.rect(...box(0, 0, cells_x, cells_z));
+    pen.clip();
+    for (const { x, z, span, pictures, paintedMs } of [
+      ...standIns.sort((a, b) => b.span - a.span),
+      ...wanted,
+    ]) {
+      const share = Math.min((nowMs - paintedMs) / FADE_MS, 1);
+      for (let i = share < 1 ? 0 : 1; i < pictures.length; i++) {
+        pen.globalAlpha = i === 0 ? 1 : share;
+        pen.drawImage(pictures[i], ...box(x, z, span, span));
+      }
+    }
+    pen.restore();
+    const cells = camera.cells(this.#scene);
+    if (cells && camera.scale * cell_size >= GRID_FROM_PX) {
+      pen.fillStyle = `rgb(128 140 160 / ${Math.min((camera.scale * cell_size - GRID_FROM_PX) / 150, 0.14)})`;
+      const [left, top, width, height] = box(cells.x, cells.z, cells.width, cells.depth);
+      for (let i = 0; i < cells.width; i++) {
+        pen.fillRect(snap(left + (i * width) / cells.width), top, 1, height);
+      }
+      for (let j = 0; j < cells.depth; j++) {
+        pen.fillRect(left, snap(top + (j * height) / cells.depth), width, 1);
+      }
+    }
+    pen.strokeStyle = "#2c3442";
+    pen.strokeRect(...box(0, 0, cells_x, cells_z));
+  }
+}
