@@ -131,13 +131,15 @@ export class Api extends EventTarget {
     const pairs = Object.entries(query).flatMap(([key, value]) =>
       value === undefined ? [] : [`${key}=${encodeURIComponent(value)}`],
     );
-    let response, body;
+    let response;
+    /** @type {unknown} */
+    let body;
     try {
       response = await fetch(`api/v1/${name}?${pairs.join("&")}`, {
         headers: { Authorization: `Bearer ${token}` },
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
-      body = /** @type {unknown} */ (await response.json());
+      body = await response.json();
     } catch {
       throw new ApiError("away", "the daemon does not answer");
     }

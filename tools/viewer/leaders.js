@@ -39,10 +39,12 @@ export function startLeaders({ api, address, subject }) {
       scope.value = view.top;
       api.poll(signal, async () => {
         const scene = (view.top === "scene" && view.scene) || undefined;
-        const top = await api.call("top", { scene, limit: ROWS }, signal).catch((error) => {
-          signal.throwIfAborted();
-          return /** @type {Error} */ (error).message;
-        });
+        const top = await api
+          .call("top", { scene, limit: ROWS }, signal)
+          .catch((/** @type {Error} */ error) => {
+            signal.throwIfAborted();
+            return error.message;
+          });
         const standings = typeof top === "string" ? [] : top;
         rows.forEach((row, i) => {
           const standing = standings.at(i);
