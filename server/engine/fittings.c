@@ -98,8 +98,7 @@ static enum fog_status step(const struct duty *duty, struct instance *instance)
 {
     struct weather *weather = instance->weather;
     const uint64_t stream = duty->stream->summary.id;
-    if (weather != NULL &&
-        (weather->last_stream != stream || weather->last_number != duty->number)) {
+    if (weather != NULL && !weather_has_stepped(weather, stream, duty->number)) {
         stepping_step(duty->engine, weather);
         torches_step(weather);
         weather_save_step(weather, stream, duty->number);

@@ -7,7 +7,8 @@
 #include "live/weather_parts.h"
 
 enum {
-    MOST_WORK_CELLS = 2 << 20,
+    /* For steps in one turn, and again for looks: together, a quarter of what peers get. */
+    MOST_WORK_CELLS = 512 << 10,
     STEP_COST_CELLS = 4096,
     SAVE_INTERVAL_MS = 5000,
     MOVING_MS = 500, /* One who was heard from so lately will soon look of its own accord. */

@@ -25,8 +25,11 @@ struct weather {
     int64_t due_ms;       /* On the steady clock, like the next. */
     int64_t saved_ms;
     bool is_owed_looks;
-    uint64_t last_stream; /* Of the last command that stepped it. */
-    uint64_t last_number;
+    /* The last command to step it, of each stream that lately has. The latest comes first. */
+    struct step_order {
+        uint64_t stream;
+        uint64_t number;
+    } last_steps[8];
 
     uint32_t floor_count;
     struct weather_floor {

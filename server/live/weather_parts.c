@@ -28,19 +28,42 @@ void weather_save(struct weather *weather)
     }
 }
 
+static void save_last_steps(const struct weather *weather)
+{
+    instance_save_part(
+        weather->instance, LAST_STEP_PART,
+        (struct bytes){(const uint8_t *)weather->last_steps, sizeof weather->last_steps});
+}
+
+/* The stream's place, or else the last. */
+static size_t place_of(const struct weather *weather, uint64_t stream)
+{
+    size_t at = 0;
+    while (at + 1 < COUNT_OF(weather->last_steps) && weather->last_steps[at].stream != stream) {
+        at++;
+    }
+    return at;
+}
+
+bool weather_has_stepped(const struct weather *weather, uint64_t stream, uint64_t number)
+{
+    const struct step_order *last = &weather->last_steps[place_of(weather, stream)];
+    return last->stream == stream && last->number == number;
+}
+
 void weather_save_step(struct weather *weather, uint64_t stream, uint64_t number)
 {
-    const uint64_t last[] = {weather->last_stream = stream, weather->last_number = number};
+    struct step_order *steps = weather->last_steps;
+    memmove(steps + 1, steps, place_of(weather, stream) * sizeof *steps);
+    steps[0] = (struct step_order){stream, number};
     if (weather->effects != NULL) {
         weather_save(weather);
-        instance_save_part(weather->instance, LAST_STEP_PART,
-                           (struct bytes){(const uint8_t *)last, sizeof last});
+        save_last_steps(weather);
     }
 }
 
 enum fog_status weather_load(struct weather *weather, const char *part, struct bytes bytes)
 {
-    uint64_t last[2];
     if (weather == NULL || weather->effects == NULL ||
         strncmp(part, EFFECTS_PREFIX, strlen(EFFECTS_PREFIX)) != 0) {
         return FOG_OK;
@@ -49,12 +72,10 @@ enum fog_status weather_load(struct weather *weather, const char *part, struct b
     if (strcmp(part, LAST_STEP_PART) != 0) {
         return effects_load(weather->effects, part + strlen(EFFECTS_PREFIX), bytes);
     }
-    if (bytes.size != sizeof last) {
+    if (bytes.size != sizeof weather->last_steps) {
         return FOG_DAMAGED;
     }
-    memcpy(last, bytes.data, sizeof last);
-    weather->last_stream = last[0];
-    weather->last_number = last[1];
+    memcpy(weather->last_steps, bytes.data, bytes.size);
     return FOG_OK;
 }
 
@@ -74,7 +95,8 @@ void weather_hand_over(struct weather *old, struct weather *new)
     if (new != NULL &&new->effects != NULL) {
         live_check(new->instance->live, effects_save(old->effects, true, pass_part, new) == FOG_OK);
         save_effects(new, true);
-        weather_save_step(new, old->last_stream, old->last_number);
+        memcpy(new->last_steps, old->last_steps, sizeof new->last_steps);
+        save_last_steps(new);
         weather_calm(new);
         weather_rouse(new);
     }

@@ -10,6 +10,9 @@ void weather_save(struct weather *weather);
 /* The same, noting that this command has taken a step. */
 void weather_save_step(struct weather *weather, uint64_t stream, uint64_t number);
 
+/* Whether it has, before a crash that lost the rest of the command. */
+bool weather_has_stepped(const struct weather *weather, uint64_t stream, uint64_t number);
+
 /* Passes over a part that is not the weather's. */
 FOG_MUST_USE enum fog_status weather_load(struct weather *weather, const char *part,
                                           struct bytes bytes);

@@ -38,11 +38,16 @@ const char *fixture_setting_name(const struct fixture *setting)
 static enum fog_status check_on_grid(const struct fixture *fixture, const struct scene_plan *plan,
                                      struct fog_error *error)
 {
+    const struct geometry *geometry = &plan->geometry;
     struct cell cell;
-    return geometry_find_cell(&plan->geometry, fixture->x, fixture->z, &cell)
+    return geometry_find_cell(geometry, fixture->x, fixture->z, &cell)
                ? FOG_OK
-               : error_fail(error, FOG_INVALID, "(%g, %g) is outside scene \"%s\"", fixture->x,
-                            fixture->z, plan->name);
+               : error_fail(error, FOG_INVALID,
+                            "(%g, %g) is outside scene \"%s\", which has x from %g to %g and z "
+                            "from %g to %g",
+                            fixture->x, fixture->z, plan->name, geometry->min_x,
+                            geometry->min_x + geometry->width, geometry->min_z,
+                            geometry->min_z + geometry->depth);
 }
 
 static enum fog_status check_setting(const struct fixture *fixture,
