@@ -9,7 +9,8 @@
 #include "engine/attendance.h"
 
 enum {
-    MOST_POSITIONS = 10000
+    MOST_POSITIONS = 10000,
+    MOST_CANDIDATES = 3 * MOST_POSITIONS, /* Half as many is still well past any limit. */
 };
 
 struct position {
@@ -25,8 +26,21 @@ struct census {
     struct cell_rect cells;
     int64_t limit;
     int64_t time_ms;
+    int64_t total;
+    uint64_t highest_lot; /* Of those that could still be kept. */
     ARRAY(struct position) found;
 };
+
+static void halve_candidates(struct census *census)
+{
+    size_t kept = 0;
+    census->highest_lot /= 2;
+    for (size_t i = 0; i < census->found.count; i++) {
+        census->found.items[kept] = census->found.items[i];
+        kept += census->found.items[i].lot <= census->highest_lot;
+    }
+    census->found.count = kept;
+}
 
 static bool note(void *context, int64_t character, float x, float z)
 {
@@ -39,7 +53,12 @@ static bool note(void *context, int64_t character, float x, float z)
         return true;
     }
     const uint64_t lot = random_next(&(struct random){(uint64_t)character});
-    return ARRAY_PUSH(&census->found, (struct position){lot, character, x, z});
+    census->total++;
+    if (census->found.count >= MOST_CANDIDATES) {
+        halve_candidates(census);
+    }
+    return lot > census->highest_lot ||
+           ARRAY_PUSH(&census->found, (struct position){lot, character, x, z});
 }
 
 static enum fog_status take_census(struct request *request)
@@ -52,6 +71,7 @@ static enum fog_status take_census(struct request *request)
     struct engine *engine = request->admin->engine;
     census->geometry = &site.scene->plan.geometry;
     census->limit = MOST_POSITIONS;
+    census->highest_lot = UINT64_MAX;
     census->time_ms = engine->now.wall_ms;
     census->is_bounded = request_has(request, "x") || request_has(request, "z") ||
                          request_has(request, "width") || request_has(request, "depth");
@@ -95,10 +115,10 @@ static enum fog_status write_census(struct request *request, struct database *un
         xs = json_append(xs, json_millimetres(position->x));
         zs = json_append(zs, json_millimetres(position->z));
     }
-    return request_print(request, json_pack("{s:I, s:I, s:o, s:o, s:o}", "time_ms",
-                                            (json_int_t)census->time_ms, "total",
-                                            (json_int_t)census->found.count, "character",
-                                            characters, "x", xs, "z", zs));
+    return request_print(request,
+                         json_pack("{s:I, s:I, s:o, s:o, s:o}", "time_ms",
+                                   (json_int_t)census->time_ms, "total", (json_int_t)census->total,
+                                   "character", characters, "x", xs, "z", zs));
 }
 
 static void free_census(struct request *request)

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_CLOSINGS = 4096
+    MOST_CLOSINGS = 4096,
+    SLOTS_AHEAD = 32,
 };
 
 struct presence *attendance_move(struct instance *instance, const struct character *character,
@@ -193,6 +194,12 @@ bool attendance_visit(struct engine *engine, const struct scene *scene, uint64_t
     const int64_t since_ms = engine_steady_ms(engine) - scene->plan.rules.quiet_ms;
     const struct table *characters = &engine->world.characters;
     for (size_t i = 0; i < characters->capacity; i++) {
+        const struct character *later =
+            characters->slots[(i + SLOTS_AHEAD) & (characters->capacity - 1)].value;
+        if (later != NULL) {
+            __builtin_prefetch(&later->summary.trail.place);
+            __builtin_prefetch(&later->upkeep.last_heard);
+        }
         const struct character *character = characters->slots[i].value;
         if (character == NULL || !was_heard_in(character, scene, since_ms)) {
             continue;

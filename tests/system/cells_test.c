@@ -106,6 +106,38 @@ START_TEST(light_stops_at_walls_and_haze_has_its_colour)
 }
 END_TEST
 
+START_TEST(a_ridge_has_its_height_and_casts_its_shadow)
+{
+    enum {
+        SIDE = 200
+    };
+    static const uint16_t top = UINT16_MAX;
+    FILE *file = fopen(test_path("ridge.raw"), "wb");
+    ck_assert_ptr_nonnull(file);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        fwrite(i % SIDE / 10 == 10 ? &top : &(uint16_t){0}, sizeof top, 1, file);
+    }
+    fclose(file);
+    struct stage stage =
+        stage_open("[scene hill]\nterrain = ridge.raw\nterrain_heights = -5, 25\ncell_size = 1\n"
+                   "ambient_light = 0\nsun_light = 1\nsun_azimuth = 90\nsun_elevation = 45\n",
+                   ONLINE);
+    for (size_t step = 1; step <= 5; step += 4) {
+        const json_t *answer = ASK(stage.admin, "cells",
+                                   "'scene':'hill','x':0,'z':0,'width':200,'depth':200,'step':%zu,'"
+                                   "planes':['height','light']",
+                                   step);
+        ck_assert_double_eq(json_number_value(json_object_get(answer, "lowest")), -5);
+        ck_assert_mem_eq(&plane(answer, "height", 2)[2 * (100 / step - 1)], "\0\0\xff\xff", 4);
+        const uint8_t *light = plane(answer, "light", 3);
+        ck_assert_mem_eq(&light[3 * (60 / step)], "\xff\xf4\xe0", 3);
+        ck_assert_mem_eq(&light[3 * (80 / step)], "\0\0\0", 3);
+        ck_assert_mem_eq(&light[3 * (120 / step)], "\xff\xf4\xe0", 3);
+    }
+    stage_close(&stage);
+}
+END_TEST
+
 START_TEST(bad_questions_are_refused_with_the_way_out)
 {
     struct stage stage = stage_open(keep_config(""), ONLINE);
@@ -176,7 +208,33 @@ START_TEST(past_the_limit_the_same_characters_are_kept_as_they_move)
 }
 END_TEST
 
-TEST_MAIN(fog_view_and_walls_follow_a_door, a_member_is_shown_what_its_group_has_and_sees,
+START_TEST(a_crowd_is_thinned_evenly_to_the_limit)
+{
+    struct stage stage =
+        stage_open("[scene plain]\nwidth = 99\ndepth = 99\nreveal = all\n", ONLINE);
+    struct peer_sample samples[1000];
+    for (int64_t id = 0; id < 32000;) {
+        for (size_t i = 0; i < COUNT_OF(samples); i++, id++) {
+            samples[i] = (struct peer_sample){id + 1, 1000, .x = id < 16000 ? 1 : 2};
+        }
+        peer_report(stage.source, "plain", 0, samples, COUNT_OF(samples));
+    }
+    peer_await_acks(stage.source);
+    const json_t *answer = ASK(stage.admin, "positions", "'scene':'plain'");
+    const json_t *xs = json_object_get(answer, "x");
+    double sum = 0;
+    for (size_t i = 0; i < json_array_size(xs); i++) {
+        sum += json_real_value(json_array_get(xs, i));
+    }
+    ck_assert_int_eq(member_integer(answer, "total"), 32000);
+    ck_assert_uint_eq(json_array_size(xs), 10000);
+    ck_assert_double_eq_tol(sum, 15000, 200);
+    stage_close(&stage);
+}
+END_TEST
+
+TEST_MAIN(a_ridge_has_its_height_and_casts_its_shadow, a_crowd_is_thinned_evenly_to_the_limit,
+          fog_view_and_walls_follow_a_door, a_member_is_shown_what_its_group_has_and_sees,
           what_a_scene_lacks_is_null_and_the_rectangle_is_clipped,
           light_stops_at_walls_and_haze_has_its_colour, bad_questions_are_refused_with_the_way_out,
           positions_are_the_same_whether_or_not_a_scene_is_tracked,
