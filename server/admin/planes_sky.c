@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "admin/planes.h"
+#include "base/srgb.h"
 #include "weather/sunlight.h"
 
 enum {
@@ -63,9 +64,7 @@ static void add_sun(const struct lattice *lattice, const struct outlook *outlook
     const struct shine *sun = &outlook->sky.air->sun;
     float colour[3];
     for (int i = 0; i < 3; i++) {
-        const float value = (float)((uint32_t)sun->colour >> (16 - 8 * i) & 0xff) / UINT8_MAX;
-        colour[i] = sun->intensity *
-                    (value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F));
+        colour[i] = sun->intensity * srgb_decode((uint8_t)((uint32_t)sun->colour >> (16 - 8 * i)));
     }
     struct net net;
     cast_net(&net, lattice, outlook);
@@ -121,10 +120,7 @@ void planes_encode_sky(const struct sky_sample *samples, size_t count, struct sk
 {
     uint8_t table[ENCODING_STEPS + 1];
     for (int i = 0; i <= ENCODING_STEPS; i++) {
-        const float value = (float)i / ENCODING_STEPS;
-        table[i] = (uint8_t)lrintf(UINT8_MAX * (value <= 0.0031308F
-                                                    ? value * 12.92F
-                                                    : 1.055F * powf(value, 1 / 2.4F) - 0.055F));
+        table[i] = srgb_encode((float)i / ENCODING_STEPS);
     }
     for (size_t i = 0; i < count; i++) {
         if (planes.light != NULL) {

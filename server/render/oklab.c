@@ -3,19 +3,7 @@
 #include <math.h>
 
 #include "base/array.h"
-
-static float decode(uint8_t channel)
-{
-    const float value = (float)channel / 255;
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
-static uint8_t encode(float linear)
-{
-    const float value =
-        linear <= 0.0031308F ? linear * 12.92F : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
-    return value <= 0 ? 0 : value >= 1 ? 255 : (uint8_t)lrintf(value * 255);
-}
+#include "base/srgb.h"
 
 static float cube(float value)
 {
@@ -24,9 +12,9 @@ static float cube(float value)
 
 struct oklab oklab_from_pixel(struct pixel pixel)
 {
-    const float red = decode(pixel.red);
-    const float green = decode(pixel.green);
-    const float blue = decode(pixel.blue);
+    const float red = srgb_decode(pixel.red);
+    const float green = srgb_decode(pixel.green);
+    const float blue = srgb_decode(pixel.blue);
     const float l = cbrtf(0.4122214708F * red + 0.5363325363F * green + 0.0514459929F * blue);
     const float m = cbrtf(0.2119034982F * red + 0.6806995451F * green + 0.1073969566F * blue);
     const float s = cbrtf(0.0883024619F * red + 0.2817188376F * green + 0.6299787005F * blue);
@@ -40,9 +28,10 @@ struct pixel oklab_to_pixel(struct oklab colour)
     const float l = cube(colour.lightness + 0.3963377774F * colour.a + 0.2158037573F * colour.b);
     const float m = cube(colour.lightness - 0.1055613458F * colour.a - 0.0638541728F * colour.b);
     const float s = cube(colour.lightness - 0.0894841775F * colour.a - 1.2914855480F * colour.b);
-    return (struct pixel){encode(4.0767416621F * l - 3.3077115913F * m + 0.2309699292F * s),
-                          encode(-1.2684380046F * l + 2.6097574011F * m - 0.3413193965F * s),
-                          encode(-0.0041960863F * l - 0.7034186147F * m + 1.7076147010F * s), 255};
+    return (struct pixel){srgb_encode(4.0767416621F * l - 3.3077115913F * m + 0.2309699292F * s),
+                          srgb_encode(-1.2684380046F * l + 2.6097574011F * m - 0.3413193965F * s),
+                          srgb_encode(-0.0041960863F * l - 0.7034186147F * m + 1.7076147010F * s),
+                          255};
 }
 
 struct oklab oklab_along(const struct oklab *stops, size_t count, float place)

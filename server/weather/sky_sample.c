@@ -1,6 +1,7 @@
 /* Light and fog as a picture shows them. The work follows the samples, not the cells between. */
 #include <stdlib.h>
 
+#include "base/srgb.h"
 #include "weather/atmosphere_state.h"
 #include "weather/haze.h"
 
@@ -27,9 +28,7 @@ static struct tint tint_of(float colour)
 {
     struct tint tint;
     for (int i = 0; i < 3; i++) {
-        const float value = (float)((uint32_t)colour >> (16 - 8 * i) & 0xff) / 255;
-        tint.channels[i] =
-            value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+        tint.channels[i] = srgb_decode((uint8_t)((uint32_t)colour >> (16 - 8 * i)));
     }
     return tint;
 }
