@@ -43,7 +43,7 @@ Replay a trace, and draw what character 1 explored:
 
 ```
 sudo fogctl ingest run.csv --scene demo
-sudo fogctl export 1 --scene demo --format picture -o map.png
+sudo fogctl export 1 --scene demo --format minimap -o map.png
 ```
 
 # SEE ALSO

@@ -12,20 +12,7 @@ struct pixel {
     uint8_t alpha;
 };
 
-/* The colours of wholly explored and of unseen ground. Fog between them mixes the two. */
-struct shading {
-    struct pixel explored;
-    struct pixel unexplored;
-};
-
 /* White, with the fog as its alpha, for a game to tint and lay over its map. */
-extern const struct shading shading_texture;
-
-/* Opaque, for a person: parchment on night blue. */
-extern const struct shading shading_picture;
-
-/* Writes `scale` pixels for each of the cells. */
-void shade_row(const struct shading *shading, const uint8_t *cells, size_t count, size_t scale,
-               struct pixel *pixels);
+void shade_texture_row(const uint8_t *cells, size_t count, struct pixel *pixels);
 
 #endif

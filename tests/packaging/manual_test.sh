@@ -62,7 +62,7 @@ for shell in bash zsh; do
     offers_all -- "$fogd_options" fogd --
     offers_all -- "$fogload_options" fogload --
     offers_all -- 'scene format output json' fogctl --json export 1 --
-    offers_all '' 'raw snapshot texture picture' fogctl export 1 --format ''
+    offers_all '' 'raw snapshot texture minimap' fogctl export 1 --format ''
     offers_all '' 'snapshot token' fogctl rotate ''
     offers_all '' 'open shut' fogctl door ''
     offers_all '' Makefile fogctl ingest ''

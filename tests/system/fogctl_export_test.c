@@ -47,7 +47,6 @@ START_TEST(every_format_holds_the_same_map)
     struct test_daemon daemon = start_patrolled();
     EXPORT(&daemon, "1", "raw", test_path("raw"));
     EXPORT(&daemon, "1", "texture", test_path("texture"));
-    EXPORT(&daemon, "1", "picture", test_path("picture"));
     EXPORT(&daemon, "1", "snapshot", test_path("snapshot"));
     const char *key = member_text(FOGCTL_JSON(&daemon, "status"), "public_key");
     daemon_stop(&daemon);
@@ -65,16 +64,11 @@ START_TEST(every_format_holds_the_same_map)
     }
     ck_assert_uint_eq(wrong, 0);
 
-    struct pixel *picture = read_png(test_path("picture"), 4 * CELLS_X, 4 * CELLS_Z);
-    ck_assert_mem_eq(&picture[198 * 4 * CELLS_X + 502], &shading_picture.explored, 4);
-    ck_assert_mem_eq(&picture[602 * 4 * CELLS_X + 502], &shading_picture.unexplored, 4);
-
     const json_t *payload = FOGCTL_JSON(&daemon, "verify", test_path("snapshot"), "--key", key);
     ck_assert_str_eq(member_text(payload, "character"), "1");
     ck_assert_str_eq(member_text(payload, "scene"), "field");
     ck_assert_int_eq(member_integer(payload, "xp"), 200);
     ck_assert_int_eq(member_integer(payload, "coverage"), coverage);
-    free(picture);
     free(texture);
     buffer_free(&raw);
 }
@@ -119,7 +113,7 @@ START_TEST(a_failed_export_leaves_the_old_file)
 
     /* Only in the shell: Check keeps a growing file of its own. */
     const char *script = "ulimit -f 1; exec \"$FOG_BUILD/fogctl\" \"$@\"";
-    const char *const formats[] = {"raw", "picture"};
+    const char *const formats[] = {"raw", "minimap"};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         const struct outcome outcome =
             program_run(ARGUMENTS("/bin/sh", "-c", script, "sh", "--data", daemon.data, "export",

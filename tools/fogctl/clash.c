@@ -65,8 +65,30 @@ const char *clash_of_reset(const struct invocation *invocation)
     return clash_of_ground(invocation);
 }
 
+const char *clash_of_map(const struct invocation *invocation)
+{
+    if (COUNT_GIVEN(invocation, OPTION_CROP, OPTION_AROUND, OPTION_ALL) > 1) {
+        return "name one piece of ground at a time";
+    }
+    if (COUNT_GIVEN(invocation, OPTION_DITHER, OPTION_NO_DITHER) > 1) {
+        return "pass --dither or --no-dither, not both";
+    }
+    return COUNT_GIVEN(invocation, OPTION_GROUP, OPTION_AROUND) > 1
+               ? "a group is in no one place to draw --around; use --crop"
+               : clash_of_owner(invocation);
+}
+
 const char *clash_of_export(const struct invocation *invocation)
 {
+    if (invocation->options[OPTION_FORMAT].integer == EXPORT_MINIMAP) {
+        return invocation_has(invocation, OPTION_KEY)
+                   ? "a minimap is not drawn from a signed snapshot, so leave out --key"
+                   : clash_of_map(invocation);
+    }
+    if (COUNT_GIVEN(invocation, OPTION_CROP, OPTION_AROUND, OPTION_SCALE, OPTION_DITHER,
+                    OPTION_NO_DITHER) > 0) {
+        return "only --format minimap can be cropped, scaled or dithered";
+    }
     const bool is_fow = invocation->options[OPTION_FORMAT].integer == EXPORT_FOW;
     return is_fow && invocation_has(invocation, OPTION_GROUP)
                ? "a .fow file belongs to a character; export a member, who is shown the group's map"

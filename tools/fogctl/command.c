@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define GROUND_OPTIONS OPTION_DISC, OPTION_RECT, OPTION_REGION, OPTION_FLOOR
+#define MINIMAP_OPTIONS OPTION_CROP, OPTION_AROUND, OPTION_DITHER, OPTION_NO_DITHER
 #define HISTORY_DETAILS                                                                            \
     "Oldest first. --limit keeps the newest N. A terminal gets the newest 20 unless\n"             \
     "you pass --all; a pipe, a file and --json get them all."
@@ -34,14 +35,23 @@ static const struct command reading_commands[] = {
     {"export", command_export, .summary = "Write a character's or group's map to a file",
      .operand = OPERAND_CHARACTER, .may_omit_operand = true,
      .required = {OPTION_SCENE, OPTION_FORMAT, OPTION_OUTPUT},
-     .optional = {OPTION_GROUP, OPTION_FLOOR, OPTION_INSTANCE, OPTION_KEY},
+     .optional = {OPTION_GROUP, OPTION_FLOOR, OPTION_INSTANCE, OPTION_KEY, OPTION_SCALE,
+                  MINIMAP_OPTIONS},
      .find_clash = clash_of_export,
      .details = "raw       A byte of fog for each cell, row by row from the least Z\n"
                 "snapshot  One SignedSnapshot, for \"fogctl verify\" or a client\n"
                 "texture   A PNG for a game: white, with the fog as alpha and +Z up\n"
-                "picture   A PNG for a person: explored ground is light, and +Z is up\n"
+                "minimap   A PNG for a person: the scene under the fog, with +Z up\n"
                 "fow       A FishMMO save file\n\n"
-                "A snapshot is of the character's own map. The rest include its groups' ground."},
+                "A snapshot is of the character's own map. The rest include its groups' ground.\n"
+                "Only a minimap can be cropped, scaled or dithered."},
+    {"map", command_map, .summary = "Draw a character's or group's minimap in the terminal",
+     .operand = OPERAND_CHARACTER, .may_omit_operand = true, .required = {OPTION_SCENE},
+     .optional = {OPTION_GROUP, OPTION_FLOOR, OPTION_INSTANCE, OPTION_ALL, MINIMAP_OPTIONS,
+                  OPTION_COLOR},
+     .find_clash = clash_of_map,
+     .details = "It fits what has been explored to the terminal, or with --all the whole scene.\n"
+                "A pipe, or NO_COLOR, gets plain text."},
     {"verify", command_verify, .summary = "Check a snapshot's signature", .operand = OPERAND_FILE,
      .optional = {OPTION_KEY}, .repeatable = OPTION_KEY,
      .details = "With --key it needs no daemon. Without, it trusts all of the daemon's keys, so\n"

@@ -25,12 +25,16 @@ enum option_id {
 
     OPTION_FIRST_PARTICULAR,
     OPTION_ALL = OPTION_FIRST_PARTICULAR,
+    OPTION_AROUND,
     OPTION_CHARACTER,
+    OPTION_COLOR,
     OPTION_CONFIG,
+    OPTION_CROP,
     OPTION_DATES,
     OPTION_DECIMAL,
     OPTION_DRY_RUN,
     OPTION_DISC,
+    OPTION_DITHER,
     OPTION_EVERYONE,
     OPTION_FLOOR,
     OPTION_FORMAT,
@@ -45,11 +49,13 @@ enum option_id {
     OPTION_LIFE,
     OPTION_LIMIT,
     OPTION_LINE,
+    OPTION_NO_DITHER,
     OPTION_OUTPUT,
     OPTION_RADIUS,
     OPTION_RECT,
     OPTION_REGION,
     OPTION_ROLE,
+    OPTION_SCALE,
     OPTION_SCENE,
     OPTION_SECONDS,
     OPTION_SHIFT,
@@ -97,6 +103,7 @@ enum value_kind {
     VALUE_RECT,
     VALUE_LINE,
     VALUE_LENGTH,
+    VALUE_SCALE,
     VALUE_DURATION,
     VALUE_CHOICE,
     VALUE_KEY,
@@ -208,11 +215,13 @@ enum export_format {
     EXPORT_RAW,
     EXPORT_SNAPSHOT,
     EXPORT_TEXTURE,
-    EXPORT_PICTURE,
+    EXPORT_MINIMAP,
     EXPORT_FOW,
 };
 
 enum {
+    COLOR_AUTO = 0,
+    COLOR_ALWAYS = 1,
     DATES_DAY_FIRST = 0,
     DECIMAL_POINT = 0,
     TIER_AUTO = 5,
@@ -249,6 +258,9 @@ command_function command_emitter, command_fill, command_fog, command_light, comm
 clash_finder clash_of_emitter, clash_of_fog, clash_of_light, clash_of_point, clash_of_trigger,
     clash_of_weather;
 
+command_function command_export_minimap, command_map;
+
+clash_finder clash_of_map;
 clash_finder clash_of_copy, clash_of_export, clash_of_grant, clash_of_kick, clash_of_remaining,
     clash_of_reset, clash_of_restore, clash_of_token, clash_of_view, clash_of_wall, clash_of_ward;
 

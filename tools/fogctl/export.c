@@ -9,17 +9,11 @@
 #include "formats/png_file.h"
 #include "wire/fow.h"
 
-enum {
-    PICTURE_SIDE_PIXELS = 1024 /* Smaller maps are enlarged towards this. */
-};
-
 struct exporter {
     struct fog_map *map;
     struct buffer snapshot;
     const struct fog_map_info *info;
     struct output output;
-    const struct shading *shading;
-    uint32_t scale;
     uint8_t cells[LIMIT_SCENE_SIDE_CELLS]; /* One row of each. */
     struct pixel *pixels;
 };
@@ -66,21 +60,17 @@ static enum fog_status write_raw(struct exporter *exporter, struct fog_error *er
 static const struct pixel *draw_row(void *context, uint32_t row, struct fog_error *error)
 {
     struct exporter *exporter = context;
-    if (copy_row(exporter, exporter->info->cells_z - 1 - row / exporter->scale, error) != FOG_OK) {
+    if (copy_row(exporter, exporter->info->cells_z - 1 - row, error) != FOG_OK) {
         return NULL;
     }
-    shade_row(exporter->shading, exporter->cells, exporter->info->cells_x, exporter->scale,
-              exporter->pixels);
+    shade_texture_row(exporter->cells, exporter->info->cells_x, exporter->pixels);
     return exporter->pixels;
 }
 
-static enum fog_status write_png(struct exporter *exporter, const struct shading *shading,
-                                 uint32_t scale, struct fog_error *error)
+static enum fog_status write_texture(struct exporter *exporter, struct fog_error *error)
 {
-    const struct png_rows rows = {exporter->info->cells_x * scale, exporter->info->cells_z * scale,
-                                  draw_row, exporter};
-    exporter->shading = shading;
-    exporter->scale = scale;
+    const struct png_rows rows = {exporter->info->cells_x, exporter->info->cells_z, draw_row,
+                                  exporter};
     exporter->pixels = calloc(rows.width, sizeof *exporter->pixels);
     if (exporter->pixels == NULL) {
         return error_no_memory(error);
@@ -117,18 +107,14 @@ static enum fog_status write_fow(struct exporter *exporter, struct fog_error *er
 static enum fog_status write_format(struct exporter *exporter, enum export_format format,
                                     struct fog_error *error)
 {
-    const uint32_t longest_side = MAX_OF(exporter->info->cells_x, exporter->info->cells_z);
     switch (format) {
     case EXPORT_RAW:
         return write_raw(exporter, error);
     case EXPORT_TEXTURE:
-        return write_png(exporter, &shading_texture, 1, error);
-    case EXPORT_PICTURE:
-        return write_png(exporter, &shading_picture, MAX_OF(PICTURE_SIDE_PIXELS / longest_side, 1),
-                         error);
+        return write_texture(exporter, error);
     case EXPORT_FOW:
         return write_fow(exporter, error);
-    case EXPORT_SNAPSHOT:
+    default:
         fwrite(exporter->snapshot.data, 1, exporter->snapshot.size, exporter->output.file);
     }
     return FOG_OK;
@@ -174,6 +160,9 @@ static enum fog_status save(struct exporter *exporter, const struct invocation *
 
 enum fog_status command_export(const struct invocation *invocation, struct fog_error *error)
 {
+    if (invocation->options[OPTION_FORMAT].integer == EXPORT_MINIMAP) {
+        return command_export_minimap(invocation, error);
+    }
     struct connection connection;
     enum fog_status status = connection_open(&connection, invocation, NULL, error);
     if (status != FOG_OK) {

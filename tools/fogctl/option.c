@@ -92,6 +92,9 @@ static bool parse_kind(const struct option_spec *spec, struct option_value *valu
         text_copy(wanted, size, "a number of metres above 0, such as 12.5");
         return text_to_double(value->text, &value->number) && value->number >= FLT_MIN &&
                value->number <= FLT_MAX;
+    case VALUE_SCALE:
+        text_copy(wanted, size, "a number above 0, such as 8 or 0.25");
+        return text_to_double(value->text, &value->number) && value->number > 0;
     case VALUE_DURATION:
         text_copy(wanted, size, "a length of time such as 90s, 15m, 12h or 30d");
         return config_parse_duration(value->text, &value->integer, NULL) == FOG_OK &&
