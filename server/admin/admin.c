@@ -10,7 +10,8 @@ const struct call_handler *const reading_calls[] = {
     &status_call,    &scenes_call, &show_call,   &at_call,        &group_call,   &landmarks_call,
     &remaining_call, &top_call,    &awards_call, &keys_call,      &peers_call,   &suspects_call,
     &audit_call,     &sight_call,  &view_call,   &walls_call,     &doors_call,   &fixtures_call,
-    &instances_call, &cells_call,  &image_call,  &positions_call, &weather_call, NULL,
+    &instances_call, &cells_call,  &image_call,  &positions_call, &weather_call, &heatmap_call,
+    &heat_call,      NULL,
 };
 
 static const struct call_handler *const changing_calls[] = {
@@ -183,8 +184,15 @@ void admin_serve(struct admin *admin, struct call *call)
     }
 }
 
+void admin_tick(struct admin *admin)
+{
+    heatmaps_expire(&admin->heatmaps, engine_steady_ms(admin->engine) - HEATMAP_EXPIRY_MS);
+}
+
 void admin_cancel(struct admin *admin)
 {
+    heatmaps_cancel(&admin->heatmaps);
+    heatmaps_expire(&admin->heatmaps, INT64_MAX);
     LIST_EACH (link, &admin->requests) {
         struct request *request = CONTAINER_OF(link, struct request, link);
         if (link_is_listed(&request->waiter.link)) {

@@ -2,6 +2,7 @@
 #ifndef FOG_ADMIN_ADMIN_H
 #define FOG_ADMIN_ADMIN_H
 
+#include "admin/heatmaps.h"
 #include "formats/config.h"
 #include "protocol/call.h"
 #include "protocol/hub.h"
@@ -39,6 +40,7 @@ struct admin {
     struct worker *reader; /* The resource of each is a struct database. */
     struct worker *writer;
     struct link requests;
+    struct heatmaps heatmaps;
 };
 
 /* The caller then sets the other fields. */
@@ -46,7 +48,10 @@ void admin_init(struct admin *admin);
 
 void admin_serve(struct admin *admin, struct call *call);
 
-/* Fails every request that waits on the engine, which is about to go. */
+/* Call it about once a second. */
+void admin_tick(struct admin *admin);
+
+/* Fails every request that waits on the engine, which is about to go, and drops the heat maps. */
 void admin_cancel(struct admin *admin);
 
 #endif

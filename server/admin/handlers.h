@@ -21,6 +21,8 @@ extern const struct call_handler instances_call;
 extern const struct call_handler cells_call;
 extern const struct call_handler image_call;
 extern const struct call_handler positions_call;
+extern const struct call_handler heatmap_call;
+extern const struct call_handler heat_call;
 extern const struct call_handler top_call;
 extern const struct call_handler awards_call;
 extern const struct call_handler token_call;

@@ -20,7 +20,7 @@ struct position {
     float z;
 };
 
-struct census {
+struct turnout {
     const struct geometry *geometry;
     bool is_bounded;
     struct cell_rect cells;
@@ -31,56 +31,56 @@ struct census {
     ARRAY(struct position) found;
 };
 
-static void halve_candidates(struct census *census)
+static void halve_candidates(struct turnout *turnout)
 {
     size_t kept = 0;
-    census->highest_lot /= 2;
-    for (size_t i = 0; i < census->found.count; i++) {
-        census->found.items[kept] = census->found.items[i];
-        kept += census->found.items[i].lot <= census->highest_lot;
+    turnout->highest_lot /= 2;
+    for (size_t i = 0; i < turnout->found.count; i++) {
+        turnout->found.items[kept] = turnout->found.items[i];
+        kept += turnout->found.items[i].lot <= turnout->highest_lot;
     }
-    census->found.count = kept;
+    turnout->found.count = kept;
 }
 
 static bool note(void *context, int64_t character, float x, float z)
 {
-    struct census *census = context;
-    const struct cell_rect *cells = &census->cells;
+    struct turnout *turnout = context;
+    const struct cell_rect *cells = &turnout->cells;
     struct cell cell;
-    if (census->is_bounded &&
-        !(geometry_find_cell(census->geometry, x, z, &cell) && cell.x - cells->x < cells->width &&
+    if (turnout->is_bounded &&
+        !(geometry_find_cell(turnout->geometry, x, z, &cell) && cell.x - cells->x < cells->width &&
           cell.z - cells->z < cells->depth)) {
         return true;
     }
     const uint64_t lot = random_next(&(struct random){(uint64_t)character});
-    census->total++;
-    if (census->found.count >= MOST_CANDIDATES) {
-        halve_candidates(census);
+    turnout->total++;
+    if (turnout->found.count >= MOST_CANDIDATES) {
+        halve_candidates(turnout);
     }
-    return lot > census->highest_lot ||
-           ARRAY_PUSH(&census->found, (struct position){lot, character, x, z});
+    return lot > turnout->highest_lot ||
+           ARRAY_PUSH(&turnout->found, (struct position){lot, character, x, z});
 }
 
 static enum fog_status take_census(struct request *request)
 {
     struct site site;
-    struct census *census = request_allocate(request, sizeof *census);
-    if (census == NULL || site_read(request, &site) != FOG_OK) {
+    struct turnout *turnout = request_allocate(request, sizeof *turnout);
+    if (turnout == NULL || site_read(request, &site) != FOG_OK) {
         return request->error.status;
     }
     struct engine *engine = request->admin->engine;
-    census->geometry = &site.scene->plan.geometry;
-    census->limit = MOST_POSITIONS;
-    census->highest_lot = UINT64_MAX;
-    census->time_ms = engine->now.wall_ms;
-    census->is_bounded = request_has(request, "x") || request_has(request, "z") ||
-                         request_has(request, "width") || request_has(request, "depth");
-    if (request_integer(request, "limit", OPTIONAL, 1, MOST_POSITIONS, &census->limit) != FOG_OK ||
-        (census->is_bounded &&
-         window_read_cells(request, census->geometry, &census->cells) != FOG_OK)) {
+    turnout->geometry = &site.scene->plan.geometry;
+    turnout->limit = MOST_POSITIONS;
+    turnout->highest_lot = UINT64_MAX;
+    turnout->time_ms = engine->now.wall_ms;
+    turnout->is_bounded = request_has(request, "x") || request_has(request, "z") ||
+                          request_has(request, "width") || request_has(request, "depth");
+    if (request_integer(request, "limit", OPTIONAL, 1, MOST_POSITIONS, &turnout->limit) != FOG_OK ||
+        (turnout->is_bounded &&
+         window_read_cells(request, turnout->geometry, &turnout->cells) != FOG_OK)) {
         return request->error.status;
     }
-    return attendance_visit(engine, site.scene, site.number, site.floor, note, census)
+    return attendance_visit(engine, site.scene, site.number, site.floor, note, turnout)
                ? FOG_OK
                : error_no_memory(&request->error);
 }
@@ -101,30 +101,31 @@ static json_t *json_millimetres(float metres)
 static enum fog_status write_census(struct request *request, struct database *unused)
 {
     (void)unused;
-    struct census *census = request->state;
-    const size_t count = MIN_OF(census->found.count, (size_t)census->limit);
-    if (count < census->found.count) {
-        qsort(census->found.items, census->found.count, sizeof *census->found.items, compare_lots);
+    struct turnout *turnout = request->state;
+    const size_t count = MIN_OF(turnout->found.count, (size_t)turnout->limit);
+    if (count < turnout->found.count) {
+        qsort(turnout->found.items, turnout->found.count, sizeof *turnout->found.items,
+              compare_lots);
     }
     json_t *characters = json_array();
     json_t *xs = json_array();
     json_t *zs = json_array();
     for (size_t i = 0; i < count; i++) {
-        const struct position *position = &census->found.items[i];
+        const struct position *position = &turnout->found.items[i];
         characters = json_append(characters, json_id((uint64_t)position->character));
         xs = json_append(xs, json_millimetres(position->x));
         zs = json_append(zs, json_millimetres(position->z));
     }
-    return request_print(request,
-                         json_pack("{s:I, s:I, s:o, s:o, s:o}", "time_ms",
-                                   (json_int_t)census->time_ms, "total", (json_int_t)census->total,
-                                   "character", characters, "x", xs, "z", zs));
+    return request_print(request, json_pack("{s:I, s:I, s:o, s:o, s:o}", "time_ms",
+                                            (json_int_t)turnout->time_ms, "total",
+                                            (json_int_t)turnout->total, "character", characters,
+                                            "x", xs, "z", zs));
 }
 
 static void free_census(struct request *request)
 {
-    struct census *census = request->state;
-    free(census->found.items);
+    struct turnout *turnout = request->state;
+    free(turnout->found.items);
 }
 
 const struct call_handler positions_call = {

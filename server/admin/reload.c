@@ -97,6 +97,7 @@ static enum fog_status adopt(struct request *request)
     const struct config old = *config;
     *config = reload->config;
     reload->config = old;
+    heatmaps_cancel(&admin->heatmaps);
     settings_refresh(admin);
     admin->host->config_changed(admin->host);
     return request_answer(request,

@@ -182,6 +182,7 @@ void service_tick(struct service *service)
 {
     service->engine->now = service_read_clock();
     hub_tick(&service->hub);
+    admin_tick(&service->admin);
 }
 
 void service_destroy(struct service *service)

@@ -70,6 +70,12 @@ uint64_t checkpoint_backlog_records(const struct engine *engine)
     return first == NULL ? 0 : engine->counters.record + 1 - first->upkeep.first_unsaved_record;
 }
 
+bool checkpoint_has_reached(const struct engine *engine, uint64_t record)
+{
+    const struct character *first = longest_unsaved(engine);
+    return first == NULL || first->upkeep.first_unsaved_record > record;
+}
+
 bool checkpoint_is_due(const struct engine *engine)
 {
     const struct character *first = longest_unsaved(engine);
@@ -78,7 +84,7 @@ bool checkpoint_is_due(const struct engine *engine)
     }
     const int64_t due_ms = engine_steady_ms(engine) - engine->limits.checkpoint_after_ms;
     return engine->is_stopping || cache_is_full(engine) ||
-           first->upkeep.first_unsaved_record <= engine->save_through_record ||
+           !checkpoint_has_reached(engine, engine->save_through_record) ||
            first->upkeep.unsaved_since_ms <= due_ms ||
            checkpoint_backlog(engine) >= (uint64_t)engine->limits.replay_limit_cells / 2;
 }

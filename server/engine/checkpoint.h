@@ -32,4 +32,7 @@ bool checkpoint_is_far_behind(const struct engine *engine);
 /* Copies a bounded number of due characters into the commit. */
 FOG_MUST_USE enum fog_status checkpoint_save_due(struct engine *engine, struct commit *commit);
 
+/* Whether every change up to that record is in a checkpoint, which may still be being written. */
+bool checkpoint_has_reached(const struct engine *engine, uint64_t record);
+
 #endif

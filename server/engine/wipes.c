@@ -243,6 +243,16 @@ bool wipes_can_begin(const struct engine *engine)
     return engine->sweep.stage == SWEEP_IDLE && !is_held_up(engine);
 }
 
+bool wipes_concern(const struct engine *engine, uint32_t scene)
+{
+    for (size_t i = 0; i < engine->wipes.count; i++) {
+        if (engine->wipes.items[i]->reset.scene == scene) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void wipes_free(struct engine *engine)
 {
     for (size_t i = 0; i < engine->wipes.count; i++) {

@@ -37,6 +37,9 @@ bool wipes_sweep(struct engine *engine);
 
 bool wipes_can_begin(const struct engine *engine);
 
+/* Whether one of that scene is under way. */
+bool wipes_concern(const struct engine *engine, uint32_t scene);
+
 void wipes_free(struct engine *engine);
 
 #endif

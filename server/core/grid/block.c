@@ -84,12 +84,12 @@ static uint32_t held_coverage(const struct geometry *geometry, struct cell origi
     return fog == 0 ? 0 : full_fog - fog;
 }
 
-/* Whether packing could have made these bytes. If so, gives the coverage of their held patches. */
-static bool is_sound(const struct geometry *geometry, struct cell origin, struct bytes bytes,
-                     uint32_t *coverage)
+bool block_view(const struct geometry *geometry, uint32_t number, struct bytes bytes,
+                struct block_view *view)
 {
-    if (origin.x >= geometry->cells_x || origin.z >= geometry->cells_z ||
-        bytes.size < HEADER_BYTES) {
+    const struct cell origin = block_origin(number);
+    if (number >= BLOCK_NUMBERS_A_ROW * BLOCK_NUMBERS_A_ROW || origin.x >= geometry->cells_x ||
+        origin.z >= geometry->cells_z || bytes.size < HEADER_BYTES) {
         return false;
     }
     const uint64_t held = read_mask(bytes.data);
@@ -100,12 +100,13 @@ static bool is_sound(const struct geometry *geometry, struct cell origin, struct
         return false;
     }
     const uint8_t *cells = bytes.data + HEADER_BYTES;
+    *view = (struct block_view){.held = held, .clear = clear, .cells = cells};
     PATCHES_EACH (at, held) {
         const uint32_t more = held_coverage(geometry, patch_origin(origin, at), cells);
         if (more == 0) {
             return false;
         }
-        *coverage += more;
+        view->held_coverage += more;
         cells += PATCH_CELLS;
     }
     return true;
@@ -113,27 +114,22 @@ static bool is_sound(const struct geometry *geometry, struct cell origin, struct
 
 enum fog_status block_unpack(struct grid *grid, uint32_t number, struct bytes bytes)
 {
-    uint32_t coverage = 0;
-    if (number >= BLOCK_NUMBERS_A_ROW * BLOCK_NUMBERS_A_ROW ||
-        !is_sound(grid->geometry, block_origin(number), bytes, &coverage) ||
-        sparse_find(grid, number) != NULL) {
+    struct block_view view;
+    if (!block_view(grid->geometry, number, bytes, &view) || sparse_find(grid, number) != NULL) {
         return FOG_DAMAGED;
     }
     if (grid->full) {
         return FOG_OK;
     }
-    const uint64_t held = read_mask(bytes.data);
-    struct block *block = sparse_open(grid, number, patches_count(held));
+    struct block *block = sparse_open(grid, number, patches_count(view.held));
     if (block == NULL) {
         return FOG_NO_MEMORY;
     }
-    const uint8_t *cells = bytes.data + HEADER_BYTES;
-    PATCHES_EACH (at, held) {
-        memcpy(block_hold(block, at), cells, PATCH_CELLS);
-        cells += PATCH_CELLS;
+    PATCHES_EACH (at, view.held) {
+        memcpy(block_hold(block, at), view.cells, PATCH_CELLS);
+        view.cells += PATCH_CELLS;
     }
-    coverage += block_clear(block, grid->geometry, read_mask(bytes.data + MASK_BYTES));
-    sparse_gain(grid, coverage, 0);
+    sparse_gain(grid, view.held_coverage + block_clear(block, grid->geometry, view.clear), 0);
     return FOG_OK;
 }
 

@@ -28,6 +28,18 @@ FOG_MUST_USE enum fog_status block_pack_changed(const struct grid *grid, uint64_
 /* Adds a block to a grid that lacks it, with stamp 0. FOG_DAMAGED leaves the grid unchanged. */
 FOG_MUST_USE enum fog_status block_unpack(struct grid *grid, uint32_t number, struct bytes bytes);
 
+/* A packed block, read in place. The masks are of patches, and the held ones lie end to end. */
+struct block_view {
+    uint64_t held;
+    uint64_t clear;
+    const uint8_t *cells;
+    uint32_t held_coverage;
+};
+
+/* False if packing could not have made these bytes. */
+bool block_view(const struct geometry *geometry, uint32_t number, struct bytes bytes,
+                struct block_view *view);
+
 void packed_blocks_free(struct packed_blocks *packed);
 
 #endif
