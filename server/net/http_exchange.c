@@ -57,7 +57,9 @@ bool http_exchange_begin(struct http_exchange *exchange)
     lws_set_timeout(exchange->wsi, PENDING_TIMEOUT_USER_OK, LIMIT_HTTP_IDLE_MS / 1000);
     exchange->server->answer(exchange, &head.request);
     /* No body is ever read: one that was sent ahead can make libwebsockets loop for good. */
-    return head.request.only_reads;
+    const bool is_over =
+        exchange->is_answered && exchange->is_last && !lws_partial_buffered(exchange->wsi);
+    return head.request.only_reads && !is_over;
 }
 
 static void rest(struct http_exchange *exchange)

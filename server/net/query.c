@@ -36,7 +36,9 @@ enum fog_status query_to_arguments(struct bytes query, char **arguments, struct 
     enum fog_status status = object != NULL ? FOG_OK : error_no_memory(error);
     for (size_t at = 0; status == FOG_OK && at < query.size;) {
         const char *part = (const char *)query.data + at;
-        status = part[0] == '\0' ? FOG_OK : add_part(object, part, error);
+        /* libwebsockets turns an empty last part into a slash. */
+        const bool is_empty = part[0] == '\0' || strcmp(part, "/") == 0;
+        status = is_empty ? FOG_OK : add_part(object, part, error);
         at += strlen(part) + 1;
     }
     if (status == FOG_OK && (*arguments = json_dumps(object, JSON_COMPACT)) == NULL) {

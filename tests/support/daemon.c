@@ -1,6 +1,7 @@
 #include "support/daemon.h"
 
 #include <signal.h>
+#include <sqlite3.h>
 #include <sys/wait.h>
 
 #include "support/test.h"
@@ -61,4 +62,14 @@ void daemon_kill(struct test_daemon *daemon)
 {
     ck_assert_int_eq(kill(daemon->program.pid, SIGKILL), 0);
     ck_assert_int_eq(program_finish(daemon->program).exit_code, 128 + SIGKILL);
+}
+
+void daemon_alter_database(const struct test_daemon *daemon, const char *sql)
+{
+    sqlite3 *database;
+    const char *path = test_format("%s/fog.db", daemon->data);
+    ck_assert_int_eq(sqlite3_open_v2(path, &database, SQLITE_OPEN_READWRITE, NULL), SQLITE_OK);
+    sqlite3_busy_timeout(database, 10000);
+    ck_assert_int_eq(sqlite3_exec(database, sql, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(database);
 }

@@ -23,6 +23,9 @@ const char *daemon_stop(struct test_daemon *daemon);
 
 void daemon_kill(struct test_daemon *daemon);
 
+/* Runs SQL behind its back. */
+void daemon_alter_database(const struct test_daemon *daemon, const char *sql);
+
 /* Runs fogctl on the daemon. FOGCTL_JSON must succeed. */
 #define FOGCTL(daemon, ...) program_run(ARGUMENTS("fogctl", "--data", (daemon)->data, __VA_ARGS__))
 #define FOGCTL_JSON(daemon, ...)                                                                   \

@@ -1,5 +1,7 @@
 #include "support/http.h"
 
+#include <dirent.h>
+#include <netinet/in.h>
 #include <stdlib.h>
 
 #include "support/peer.h"
@@ -32,4 +34,33 @@ double http_metric(const char *scrape, const char *series)
     const char *line = strstr(scrape, start);
     ck_assert_msg(line != NULL, "the scrape lacks %s", series);
     return strtod(line + strlen(start), NULL);
+}
+
+int http_dial(const char *address, const char *text)
+{
+    const struct sockaddr_in to = {.sin_family = AF_INET,
+                                   .sin_port =
+                                       htons((uint16_t)strtol(strrchr(address, ':') + 1, NULL, 10)),
+                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    const int descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert_int_eq(connect(descriptor, (const struct sockaddr *)&to, sizeof to), 0);
+    http_send(descriptor, text);
+    return descriptor;
+}
+
+void http_send(int descriptor, const char *text)
+{
+    ck_assert_int_eq(send(descriptor, text, strlen(text), MSG_NOSIGNAL), (ssize_t)strlen(text));
+}
+
+int http_count_descriptors(pid_t pid)
+{
+    DIR *folder = opendir(test_format("/proc/%d/fd", pid));
+    ck_assert_ptr_nonnull(folder);
+    int count = 0;
+    while (readdir(folder) != NULL) {
+        count++;
+    }
+    closedir(folder);
+    return count;
 }

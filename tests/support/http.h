@@ -18,4 +18,10 @@ const char *http_scrape(const char *address);
 /* The value of a series that must be there, such as fogd_peers{role="source"}. */
 double http_metric(const char *scrape, const char *series);
 
+/* A connection to that port of loopback, on which the text has been sent. */
+int http_dial(const char *address, const char *text);
+void http_send(int descriptor, const char *text);
+
+int http_count_descriptors(pid_t pid);
+
 #endif

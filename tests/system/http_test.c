@@ -1,8 +1,6 @@
 /* Health checks and metrics, and the limits on those who ask for them. */
-#include <dirent.h>
 #include <netinet/in.h>
 #include <poll.h>
-#include <sqlite3.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,18 +16,6 @@
 
 static const struct peer_sample sample = {.character = 1, .x = 100, .z = 100};
 
-static int dial(const char *address, const char *text)
-{
-    const struct sockaddr_in to = {.sin_family = AF_INET,
-                                   .sin_port =
-                                       htons((uint16_t)strtol(strrchr(address, ':') + 1, NULL, 10)),
-                                   .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    const int descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    ck_assert_int_eq(connect(descriptor, (const struct sockaddr *)&to, sizeof to), 0);
-    ck_assert_int_eq(send(descriptor, text, strlen(text), MSG_NOSIGNAL), (ssize_t)strlen(text));
-    return descriptor;
-}
-
 /* The start of what comes before the daemon hangs up. */
 static const char *read_to_end(int descriptor)
 {
@@ -42,18 +28,6 @@ static const char *read_to_end(int descriptor)
     return test_format("%s", text);
 }
 
-static int count_descriptors(pid_t pid)
-{
-    DIR *folder = opendir(test_format("/proc/%d/fd", pid));
-    ck_assert_ptr_nonnull(folder);
-    int count = 0;
-    while (readdir(folder) != NULL) {
-        count++;
-    }
-    closedir(folder);
-    return count;
-}
-
 START_TEST(each_page_and_method_gets_its_status)
 {
     struct test_daemon daemon = daemon_start(SCENE);
@@ -63,11 +37,11 @@ START_TEST(each_page_and_method_gets_its_status)
     ck_assert_str_eq(CURL(http, "/readyz", "--fail", "--http2"), "ready\n");
     ASSERT_CONTAINS(CURL(http, "/metrics", "-i"), "content-type: text/plain; version=0.0.4");
     ASSERT_CONTAINS(CURL(http, "/metrics/", "-i"), "HTTP/1.1 404");
-    ASSERT_CONTAINS(CURL(http, "/", "-i"), "/metrics\n");
+    ASSERT_CONTAINS(CURL(http, "/health", "-i"), "/metrics\n");
     ASSERT_CONTAINS(CURL(http, "/healthz", "-i", "-d", "x=1"), "HTTP/1.1 405");
     ASSERT_CONTAINS(CURL(http, "/metrics", "-i", "-X", "DELETE"), "allow: GET, HEAD");
 
-    const char *head = read_to_end(dial(http, "HEAD /healthz HTTP/1.1\r\nHost: x\r\n\r\n"));
+    const char *head = read_to_end(http_dial(http, "HEAD /healthz HTTP/1.1\r\nHost: x\r\n\r\n"));
     ASSERT_CONTAINS(head, "content-length: 3\r\n");
     ck_assert_str_eq(strstr(head, "\r\n\r\n"), "\r\n\r\n");
     daemon_stop(&daemon);
@@ -112,23 +86,13 @@ START_TEST(metrics_follow_what_peers_do)
 }
 END_TEST
 
-static void alter_database(const struct test_daemon *daemon, const char *sql)
-{
-    sqlite3 *database;
-    const char *path = test_format("%s/fog.db", daemon->data);
-    ck_assert_int_eq(sqlite3_open_v2(path, &database, SQLITE_OPEN_READWRITE, NULL), SQLITE_OK);
-    sqlite3_busy_timeout(database, 10000);
-    ck_assert_int_eq(sqlite3_exec(database, sql, NULL, NULL, NULL), SQLITE_OK);
-    sqlite3_close(database);
-}
-
 START_TEST(while_recovering_it_is_alive_and_measured_but_not_ready)
 {
     struct test_daemon daemon = daemon_start(SCENE);
     const char *http = http_address(&daemon);
     struct peer *source = peer_open(&daemon, NULL, "zone");
     peer_step(source, "land", sample);
-    alter_database(&daemon, "ALTER TABLE journal RENAME TO aside");
+    daemon_alter_database(&daemon, "ALTER TABLE journal RENAME TO aside");
     peer_report(source, "land", 0, &(struct peer_sample){.character = 2, .x = 9, .z = 9}, 1);
 
     WAIT_UNTIL(strstr(CURL(http, "/readyz", "-i"), "HTTP/1.1 503") != NULL);
@@ -140,7 +104,7 @@ START_TEST(while_recovering_it_is_alive_and_measured_but_not_ready)
     ASSERT_METRIC(scrape, "fogd_samples_total", 2);
     ck_assert_ptr_null(strstr(scrape, "fogd_cache_bytes"));
 
-    alter_database(&daemon, "ALTER TABLE aside RENAME TO journal");
+    daemon_alter_database(&daemon, "ALTER TABLE aside RENAME TO journal");
     WAIT_UNTIL(strcmp(CURL(http, "/readyz", NULL), "ready\n") == 0);
     daemon_stop(&daemon);
 }
@@ -150,14 +114,14 @@ START_TEST(idle_connections_make_way_and_hold_few_descriptors)
 {
     struct test_daemon daemon = daemon_start("[server]\nmax_handshakes = 64\n" SCENE);
     const char *http = http_address(&daemon);
-    const int before = count_descriptors(daemon.program.pid);
-    const int first = dial(http, "");
+    const int before = http_count_descriptors(daemon.program.pid);
+    const int first = http_dial(http, "");
     for (int i = 0; i < 100; i++) {
-        dial(http, i % 2 ? "GET /healthz HT" : "");
+        http_dial(http, i % 2 ? "GET /healthz HT" : "");
     }
     ck_assert_str_eq(CURL(http, "/healthz", "--fail"), "ok\n");
     ck_assert_int_eq(poll(&(struct pollfd){first, POLLIN, 0}, 1, 0), 1);
-    ck_assert_int_le(count_descriptors(daemon.program.pid), before + 64 + 2);
+    ck_assert_int_le(http_count_descriptors(daemon.program.pid), before + 64 + 2);
     peer_step(peer_open(&daemon, peer_token(&daemon, "source", NULL), "zone"), "land", sample);
     ASSERT_CONTAINS(daemon_stop(&daemon), "http is at its limit of 64 connections");
 }
@@ -184,8 +148,8 @@ START_TEST(a_request_that_never_ends_is_cut_and_the_wait_costs_nothing)
     const char *http = http_address(&daemon);
     const double cpu_s = http_metric(http_scrape(http), "process_cpu_seconds_total");
     const long wakings = count_wakings(daemon.program.pid);
-    const int silent = dial(http, "");
-    ck_assert_str_eq(read_to_end(dial(http, "GET /healthz HTTP/1.1\r\nHost:")), "");
+    const int silent = http_dial(http, "");
+    ck_assert_str_eq(read_to_end(http_dial(http, "GET /healthz HTTP/1.1\r\nHost:")), "");
     ck_assert_str_eq(read_to_end(silent), "");
     ck_assert_int_lt(count_wakings(daemon.program.pid) - wakings, 100);
     ck_assert_double_lt(http_metric(http_scrape(http), "process_cpu_seconds_total") - cpu_s, 1);
@@ -206,7 +170,7 @@ START_TEST(mangled_requests_leave_no_descriptor_and_no_line_in_the_log)
     };
     struct test_daemon daemon = daemon_start(SCENE);
     const char *http = http_address(&daemon);
-    const int before = count_descriptors(daemon.program.pid);
+    const int before = http_count_descriptors(daemon.program.pid);
     const char *log = test_read(daemon.program.err_path);
     struct random random = {1};
     for (size_t i = 0; i < 100 * COUNT_OF(requests); i++) {
@@ -215,12 +179,12 @@ START_TEST(mangled_requests_leave_no_descriptor_and_no_line_in_the_log)
             const uint32_t at = random_below(&random, (uint32_t)strlen(request));
             request[at] = (char)random_below(&random, 256);
         }
-        const int descriptor = dial(http, request);
+        const int descriptor = http_dial(http, request);
         shutdown(descriptor, SHUT_WR);
         read_to_end(descriptor);
     }
     ck_assert_str_eq(CURL(http, "/healthz", "--fail"), "ok\n");
-    WAIT_UNTIL(count_descriptors(daemon.program.pid) <= before);
+    WAIT_UNTIL(http_count_descriptors(daemon.program.pid) <= before);
     ck_assert_str_eq(test_read(daemon.program.err_path), log);
     daemon_stop(&daemon);
 }
