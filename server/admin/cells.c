@@ -117,13 +117,12 @@ static bool fill_ground(struct survey *survey, struct sheet *sheet, const struct
     const struct atlas *atlas = site->scene->plan.rules.atlas;
     const struct surroundings around =
         instance_surroundings(site->scene, site->instance, site->floor);
-    const bool is_there[] = {[FOG] = sightseer->owner != 0,
-                             [VISIBLE] = sightseer->owner != 0,
-                             [EXPLORABLE] = true,
-                             [WALLS] = around.walls != NULL,
-                             [HEIGHT] = around.terrain != NULL};
-    if (!is_there[sheet->kind] || !give_room(survey, sheet)) {
-        return !is_there[sheet->kind];
+    const bool is_missing = sheet->kind == HEIGHT ? around.terrain == NULL
+                            : sheet->kind == WALLS
+                                ? around.walls == NULL
+                                : sheet->kind != EXPLORABLE && sightseer->owner == 0;
+    if (is_missing || !give_room(survey, sheet)) {
+        return is_missing;
     }
     switch (sheet->kind) {
     case FOG:
@@ -136,11 +135,13 @@ static bool fill_ground(struct survey *survey, struct sheet *sheet, const struct
     case WALLS:
         planes_sample_walls(lattice, around.walls, sheet->bytes);
         return true;
-    default:
+    case HEIGHT:
         planes_sample_terrain(lattice, around.terrain, sheet->bytes);
         survey->details = json_pack("{s:o, s:o}", "lowest", json_float(around.terrain->lowest),
                                     "level_size", json_float(around.terrain->level_size));
         return survey->details != NULL;
+    default:
+        return true;
     }
 }
 

@@ -131,7 +131,8 @@ static void visit_blocks(struct tally *tally,
                          void (*visit)(struct tally *, size_t, const struct block_entry *))
 {
     const struct cell_rect rect = tally->lattice->cells;
-    for (uint32_t z = rect.z / BLOCK_SIDE * BLOCK_SIDE; z < rect.z + rect.depth; z += BLOCK_SIDE) {
+    for (uint32_t z = rect.z / BLOCK_SIDE * BLOCK_SIDE; rect.width > 0 && z < rect.z + rect.depth;
+         z += BLOCK_SIDE) {
         const uint32_t last = block_number((struct cell){rect.x + rect.width - 1, z});
         for (size_t which = 0; which < tally->grid_count; which++) {
             const struct grid *grid = tally->grids[which];
@@ -161,7 +162,7 @@ enum fog_status lattice_mean_fog(const struct lattice *lattice, const struct gri
                                  size_t grid_count, uint8_t *samples)
 {
     struct tally tally = {.lattice = lattice, .grids = grids, .grid_count = grid_count};
-    bool is_clear = lattice_count(lattice) == 0;
+    bool is_clear = false;
     for (size_t i = 0; i < grid_count; i++) {
         is_clear |= grids[i]->full;
     }
@@ -169,7 +170,7 @@ enum fog_status lattice_mean_fog(const struct lattice *lattice, const struct gri
         memset(samples, CELL_EXPLORED, lattice_count(lattice));
         return FOG_OK;
     }
-    if ((tally.sums = calloc(lattice_count(lattice), sizeof *tally.sums)) == NULL) {
+    if ((tally.sums = calloc(lattice_count(lattice) + 1, sizeof *tally.sums)) == NULL) {
         return FOG_NO_MEMORY;
     }
     if (lattice->step >= ESTIMATED_STEP) {

@@ -43,7 +43,7 @@ START_TEST(at_any_scale_things_stay_in_place_and_fine_detail_evens_out)
     struct pyramid *chart = make_chart();
     struct random random = {3};
     for (int i = 0; i < 2000; i++) {
-        const double side = exp2(random_between(&random, -5, 3));
+        const double side = exp2f(random_between(&random, -5, 3));
         const double x = random_between(&random, 10, 40);
         const double z = random_between(&random, 10, 30);
         uint8_t rgb[3];
