@@ -140,7 +140,8 @@ static struct ground random_ground(struct random *random)
     for (size_t i = 0; i < CELLS; i++) {
         ground.fog[i] = random_below(random, 5) < 2 ? 255 : (uint8_t)random_below(random, 200);
         ground.visible[i] = random_below(random, 2) ? 255 : 0;
-        ground.walls[i] = (uint8_t)(random_below(random, 8) & random_below(random, 8));
+        const uint64_t bits = random_next(random);
+        ground.walls[i] = (uint8_t)(bits & bits >> 3 & 7);
     }
     return ground;
 }
