@@ -22,6 +22,8 @@ $(BUILD)/tests/%.run: $(BUILD)/tests/%
 
 $(filter $(BUILD)/tests/system/%,$(TEST_PROGRAMS:%=%.run)): $(PROGRAMS)
 
+$(BUILD)/tests/unit/fogctl/origin_test: $(call objects,tools/fogctl/origin.c)
+
 $(TEST_PROGRAMS): LDLIBS += $(shell pkg-config --libs check)
 $(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(TEST_SUPPORT) $(ARCHIVE)
 	$(call say,LINK) $(LINK)

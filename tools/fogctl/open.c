@@ -1,84 +1,15 @@
 /* A link to the viewer. Its token is in the fragment, which a browser sends to nobody. */
 #include <ctype.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "fogctl/connection.h"
+#include "fogctl/origin.h"
 #include "fogctl/print.h"
 
 enum {
-    HOUR_MS = 60 * 60 * 1000,
-    HOST_SIZE = 320,
+    HOUR_MS = 60 * 60 * 1000
 };
-
-/* Where a browser on this machine finds the viewer. */
-struct origin {
-    const char *scheme;
-    char host[HOST_SIZE];
-    const char *port; /* Borrowed from the status. */
-    bool needs_tunnel;
-};
-
-static bool is_loopback(const char *host)
-{
-    return strncmp(host, "127.", 4) == 0 || strcmp(host, "[::1]") == 0 ||
-           strcmp(host, "localhost") == 0;
-}
-
-/* The host in --connect. Empty if the daemon is on this machine. */
-static void find_remote_host(const struct invocation *invocation, char host[HOST_SIZE])
-{
-    const char *url = invocation->options[OPTION_CONNECT].text;
-    host[0] = '\0';
-    if (url != NULL && strncmp(url, "unix:", 5) != 0) {
-        const char *start = strstr(url, "://") ? strstr(url, "://") + 3 : url;
-        const size_t size = start[0] == '[' ? strcspn(start, "]") + 1 : strcspn(start, ":/");
-        snprintf(host, HOST_SIZE, "%.*s", (int)size, start);
-    }
-}
-
-/* False if that entrance does not serve the viewer. */
-static bool find_origin(const json_t *status, const char *scheme, const char *remote_host,
-                        struct origin *origin)
-{
-    const char *bound = json_string_value(json_object_get(status, scheme));
-    const char *colon = bound != NULL ? strrchr(bound, ':') : NULL;
-    if (colon == NULL ||
-        !json_is_true(json_object_get(json_object_get(status, "viewer"), scheme))) {
-        return false;
-    }
-    *origin = (struct origin){.scheme = scheme, .port = colon + 1};
-    char *host = origin->host;
-    snprintf(host, HOST_SIZE, "%.*s", (int)(colon - bound), bound);
-    const bool is_remote = remote_host[0] != '\0' && !is_loopback(remote_host);
-    const bool is_wildcard = strcmp(host, "0.0.0.0") == 0 || strcmp(host, "[::]") == 0;
-    const bool needs_name = strcmp(scheme, "https") == 0; /* For the certificate. */
-    if (is_loopback(host)) {
-        origin->needs_tunnel = is_remote;
-    } else if (is_remote && (is_wildcard || needs_name)) {
-        text_copy(host, HOST_SIZE, remote_host);
-    } else if (is_wildcard) {
-        text_copy(host, HOST_SIZE, host[0] == '[' ? "[::1]" : "127.0.0.1");
-    }
-    return true;
-}
-
-/* From afar, TLS is the better way; from here, the plain entrance needs no certificate. */
-static enum fog_status choose_origin(const json_t *status, const char *remote_host,
-                                     struct origin *origin, struct fog_error *error)
-{
-    const bool is_remote = remote_host[0] != '\0' && !is_loopback(remote_host);
-    if ((is_remote && find_origin(status, "https", remote_host, origin) && !origin->needs_tunnel) ||
-        find_origin(status, "http", remote_host, origin) ||
-        find_origin(status, "https", remote_host, origin)) {
-        return FOG_OK;
-    }
-    return error_fail(error, FOG_UNAVAILABLE,
-                      "the daemon serves no viewer; in [server] it needs viewer = yes, and either "
-                      "an address for http, or one for https with viewer_on_https = yes");
-}
 
 static enum fog_status check_scene(struct connection *connection, const char *scene,
                                    struct fog_error *error)
@@ -138,11 +69,9 @@ static enum fog_status open_viewer(struct connection *connection,
                                    struct fog_error *error)
 {
     const struct option_value *life = &invocation->options[OPTION_LIFE];
-    char remote_host[HOST_SIZE];
-    find_remote_host(invocation, remote_host);
     struct origin origin;
     json_t *minted = NULL;
-    if (choose_origin(status, remote_host, &origin, error) != FOG_OK ||
+    if (origin_choose(&origin, status, invocation->options[OPTION_CONNECT].text, error) != FOG_OK ||
         check_scene(connection, invocation->options[OPTION_SCENE].text, error) != FOG_OK ||
         connection_call(connection, "token",
                         connection_add_person(json_pack(
@@ -155,7 +84,7 @@ static enum fog_status open_viewer(struct connection *connection,
         fprintf(stderr,
                 "fogctl: the viewer is on the daemon's loopback; reach it with\n"
                 "  ssh -N -L %s:%s:%s %s\n",
-                origin.port, origin.host, origin.port, remote_host);
+                origin.port, origin.host, origin.port, origin.remote_host);
     }
     const enum fog_status result = print_link(invocation, &origin, minted, error);
     json_decref(minted);
