@@ -133,6 +133,7 @@ static const char *guess_key(const struct config_key *keys, const char *typed)
 {
     const size_t size = strlen(typed);
     const char *guess = NULL;
+    bool guess_ends_alike = false;
     for (const struct config_key *key = keys; key->name != NULL && size > 0; key++) {
         const bool is_part = size >= 4 && strcasestr(key->name, typed) != NULL;
         const bool ends_alike = strcasecmp(strchr(key->name, '\0') - 1, typed + size - 1) == 0;
@@ -140,8 +141,10 @@ static const char *guess_key(const struct config_key *keys, const char *typed)
             size >= 4) {
             return key->name;
         }
-        if ((is_part || text_resembles(typed, key->name)) && (guess == NULL || ends_alike)) {
+        if ((is_part || text_resembles(typed, key->name)) &&
+            (guess == NULL || (ends_alike && !guess_ends_alike))) {
             guess = key->name;
+            guess_ends_alike = ends_alike;
         }
     }
     return guess;
