@@ -137,6 +137,7 @@ START_TEST(files_are_served_whole_and_then_not_again)
     const char *etag = strstr(first.head, "etag: ") + 6;
     const char *condition = test_format("If-None-Match: W/%.*s", (int)strcspn(etag, "\r"), etag);
     ASSERT_CONTAINS(CURL(site.http, "/api/v1/openapi.json", "-iH", condition), "HTTP/1.1 304");
+    ck_assert(strcmp(CURL(site.http, "/", "--fail"), test_read("tools/viewer/index.html")) == 0);
     const char *leaflet = CURL(site.http, "/viewer/leaflet.js", "-iH", condition);
     ASSERT_CONTAINS(leaflet, "content-type: text/javascript");
     ASSERT_CONTAINS(leaflet, "GridLayer");

@@ -177,6 +177,8 @@ static const char *const samples[] = {
     "cells?scene=keep&x=0&z=0&width=9&depth=9&group=3&planes=fog,visible,explorable,walls",
     "cells?scene=keep&x=0&z=0&width=9&depth=9&planes=height,light,glow,haze,layer:smoke",
     "positions?scene=keep",
+    "heatmap?scene=keep",
+    "heat?scene=keep&x=0&z=0&width=9&depth=9",
     "image?scene=keep&x=0.5&z=0&width=9&depth=9&columns=4&rows=4",
 };
 
@@ -186,6 +188,7 @@ START_TEST(real_answers_have_what_their_schemas_require_and_nothing_else)
     furnish(&daemon, peer_open(&daemon, peer_token(&daemon, "source", NULL), "zone"));
     const char *http = http_address(&daemon);
     const char *token = peer_token(&daemon, "support", NULL);
+    WAIT_UNTIL(strstr(ask(http, token, "heatmap?scene=keep").body, "\"ready\":true") != NULL);
     json_t *document = parse(ask(http, NULL, "openapi.json").body);
     json_t *tried = json_object();
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
