@@ -20,7 +20,7 @@ static const char usage[] =
     "  --check             check the config, print each scene's XP and warnings, and exit\n"
     "  --help, --version\n"
     "\n"
-    "Port 0 takes a free one. FOG_KERNEL=scalar, avx2 or avx512 forces a kernel.\n";
+    "Port 0 takes a free one. FOG_KERNEL=scalar, avx2, avx512 or neon forces a kernel.\n";
 
 static _Noreturn void exit_for_usage(void)
 {

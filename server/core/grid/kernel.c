@@ -12,6 +12,9 @@ static const struct kernel *const KERNELS[] = {
     &kernel_avx512,
     &kernel_avx2,
 #endif
+#ifdef FOG_NEON_KERNEL
+    &kernel_neon,
+#endif
     &kernel_scalar,
 };
 

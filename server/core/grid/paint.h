@@ -11,6 +11,10 @@
 #define FOG_X86_KERNELS
 #endif
 
+#ifdef __aarch64__
+#define FOG_NEON_KERNEL
+#endif
+
 struct canvas {
     struct cell origin;   /* The block's first cell. */
     uint64_t wanted;      /* The patches to paint. */
@@ -35,5 +39,6 @@ struct kernel {
 extern const struct kernel kernel_scalar;
 extern const struct kernel kernel_avx2;
 extern const struct kernel kernel_avx512;
+extern const struct kernel kernel_neon;
 
 #endif
