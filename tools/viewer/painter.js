@@ -58,7 +58,7 @@ export class Painter {
     }
     withPlane("light", (plane) => this.#paintLight(plane));
     withPlane("haze", (plane) => this.#paintHaze(plane));
-    withPlane("glow", (plane) => this.#paintGlow(plane));
+    withPlane("glow", (glow) => withPlane("haze", (haze) => this.#paintGlow(glow, haze)));
     withPlane("counts", (plane) => this.#paintHeat(plane, base));
     if (fog && show.includes("remaining")) {
       this.#paintRemaining(planes.get("explorable"));
@@ -140,13 +140,14 @@ export class Painter {
     }
   }
 
-  /** @param {Uint8Array} glow */
-  #paintGlow(glow) {
+  /** Only fog glows, so clear air adds nothing. @param {Uint8Array} glow @param {Uint8Array} haze */
+  #paintGlow(glow, haze) {
     const [out, seen] = [this.#out, this.#seen];
+    const alpha = this.sampler.spread(haze, this.#alpha, 3);
     for (let k = 0; k < 3; k++) {
       const values = this.sampler.spread(glow, this.#values, k);
       for (let pixel = 0, i = k; pixel < PIXELS; pixel++, i += 4) {
-        out[i] += ((255 - out[i]) * values[pixel] * seen[pixel]) / 65025;
+        out[i] += ((255 - out[i]) * values[pixel] * 0.5 * alpha[pixel] * seen[pixel]) / 255 ** 3;
       }
     }
   }
