@@ -1,5 +1,5 @@
 # `make bench` takes about four minutes. `make bench PARTS='memory kernels'` runs only those parts.
-# `make bench-players` takes about four more.
+# `make bench-players` takes about four more, and `make bench PARTS=heatmap` two.
 
 BENCH_PACKAGES := redis-server libhiredis-dev libtcod-dev openssl
 
@@ -9,7 +9,7 @@ BENCH_MAPS ?= ../shared/data/maps/movingai
 .PHONY: bench bench-players
 bench:
 	@scripts/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
-	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon landmarks sightings players,$(or $(PARTS),daemon)),programs)
+	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon landmarks sightings players heatmap,$(or $(PARTS),daemon)),programs)
 	@BENCH_MAPS='$(BENCH_MAPS)' tools/bench/run $(BUILD) $(PARTS)
 
 bench-players:

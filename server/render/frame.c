@@ -5,6 +5,11 @@
 #include "base/array.h"
 #include "base/limits.h"
 
+enum {
+    USUAL_SIDE_PIXELS = 1024,
+    USUAL_MOST_SCALE = 64,
+};
+
 struct extent extent_of_scene(const struct geometry *geometry)
 {
     const double size = geometry->cell_size;
@@ -24,6 +29,14 @@ double extent_fit(struct extent extent, uint32_t width, uint32_t height)
 {
     const double most = fmin(width / extent.width, height / extent.depth);
     return most >= 1 ? floor(most) : 1 / ceil(1 / most);
+}
+
+/* Detail is given up only when the picture would be over twice the usual size. */
+double extent_usual_scale(struct extent extent)
+{
+    const double scale = extent_fit(extent, USUAL_SIDE_PIXELS, USUAL_SIDE_PIXELS);
+    return scale >= 2 ? fmin(scale, USUAL_MOST_SCALE)
+                      : extent_fit(extent, 2 * USUAL_SIDE_PIXELS, 2 * USUAL_SIDE_PIXELS);
 }
 
 enum fog_status frame_make(struct picture_frame *frame, const struct geometry *geometry,

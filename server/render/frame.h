@@ -42,6 +42,9 @@ struct extent extent_of_metres(const struct geometry *geometry, double x, double
 /* The greatest scale that fits, rounded down to whole pixels a cell or whole cells a pixel. */
 double extent_fit(struct extent extent, uint32_t width, uint32_t height);
 
+/* For a file whose scale nobody has chosen. */
+double extent_usual_scale(struct extent extent);
+
 /* Refuses an extent that misses the scene, and a picture past the limits. */
 FOG_MUST_USE enum fog_status frame_make(struct picture_frame *frame,
                                         const struct geometry *geometry, struct extent extent,

@@ -24,7 +24,7 @@ static const struct {
     {"daemon", bench_daemon, true},    {"landmarks", bench_landmarks, true},
     {"sight", bench_sight, true},      {"sightings", bench_sightings, true},
     {"lights", bench_lights, true},    {"layers", bench_layers, true},
-    {"players", bench_players, false},
+    {"players", bench_players, false}, {"heatmap", bench_heatmap, false},
 };
 
 /* These two give masks over PARTS. */
@@ -48,7 +48,7 @@ static unsigned choose_parts(char **names)
         if (i == COUNT_OF(PARTS)) {
             errx(EXIT_USAGE,
                  "\"%s\" is not a part; choose from memory, kernels, daemon, landmarks, sight, "
-                 "sightings, lights, layers and players",
+                 "sightings, lights, layers, players and heatmap",
                  *names);
         }
         chosen |= 1U << i;

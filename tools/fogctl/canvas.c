@@ -34,16 +34,11 @@ static enum fog_status read_scene(struct canvas *canvas, struct fog_error *error
 {
     const struct option_value *options = canvas->invocation->options;
     json_t *scene;
-    const enum fog_status status =
+    enum fog_status status =
         lookup_scene(&canvas->connection, options[OPTION_SCENE].text, &scene, error);
     if (status != FOG_OK) {
         return status;
     }
-    canvas->geometry = (struct geometry){.min_x = (float)number_in(scene, "min_x"),
-                                         .min_z = (float)number_in(scene, "min_z"),
-                                         .width = (float)number_in(scene, "width"),
-                                         .depth = (float)number_in(scene, "depth"),
-                                         .cell_size = (float)number_in(scene, "cell_size")};
     canvas->has_image = json_is_true(json_object_get(scene, "has_image"));
     const json_t *palette = json_object_get(scene, "palette");
     canvas->minimap = (struct minimap){
@@ -55,8 +50,9 @@ static enum fog_status read_scene(struct canvas *canvas, struct fog_error *error
                        (json_is_true(json_object_get(palette, "dither")) &&
                         !invocation_has(canvas->invocation, OPTION_NO_DITHER)),
     };
+    status = lookup_geometry(scene, &canvas->geometry, error);
     json_decref(scene);
-    return geometry_complete(&canvas->geometry, error);
+    return status;
 }
 
 /* A group's map would be strewn with members who left long ago, so those must be present. */

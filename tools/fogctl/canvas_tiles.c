@@ -1,6 +1,5 @@
 /* A minimap's planes, fetched a tile at a time. A tile with nothing explored costs one call. */
 #include <math.h>
-#include <sodium.h>
 #include <stdlib.h>
 
 #include "fogctl/canvas.h"
@@ -55,25 +54,6 @@ static void free_data(struct tile_data *data)
     free(data->image);
 }
 
-/* A null leaves `*bytes` NULL. */
-static enum fog_status decode(const json_t *text, size_t size, uint8_t **bytes,
-                              struct fog_error *error)
-{
-    if (!json_is_string(text)) {
-        return FOG_OK;
-    }
-    if ((*bytes = malloc(size)) == NULL) {
-        return error_no_memory(error);
-    }
-    size_t decoded;
-    return sodium_base642bin(*bytes, size, json_string_value(text), json_string_length(text), NULL,
-                             &decoded, NULL, sodium_base64_VARIANT_ORIGINAL) == 0 &&
-                   decoded == size
-               ? FOG_OK
-               : error_fail(error, FOG_INVALID,
-                            "the daemon's cells do not fit the scene as it was; try again");
-}
-
 static enum fog_status fetch_planes(struct canvas *canvas, struct tile_data *data,
                                     enum plane_id first, enum plane_id last,
                                     struct fog_error *error)
@@ -95,9 +75,9 @@ static enum fog_status fetch_planes(struct canvas *canvas, struct tile_data *dat
     enum fog_status status =
         connection_call(&canvas->connection, "cells", arguments, &answer, error);
     for (enum plane_id id = first; status == FOG_OK && id <= last; id++) {
-        status =
-            decode(json_object_get(json_object_get(answer, "planes"), plane_specs[id].name),
-                   count_samples(data) * plane_specs[id].sample_bytes, &data->planes[id], error);
+        status = lookup_bytes(
+            json_object_get(json_object_get(answer, "planes"), plane_specs[id].name),
+            count_samples(data) * plane_specs[id].sample_bytes, &data->planes[id], error);
     }
     data->level_size = (float)json_number_value(json_object_get(answer, "level_size"));
     json_decref(answer);
@@ -117,8 +97,8 @@ static enum fog_status fetch_image(struct canvas *canvas, struct tile_data *data
     enum fog_status status =
         connection_call(&canvas->connection, "image", arguments, &answer, error);
     if (status == FOG_OK) {
-        status = decode(json_object_get(answer, "rgb"), (size_t)tile.width * tile.height * 3,
-                        &data->image, error);
+        status = lookup_bytes(json_object_get(answer, "rgb"), (size_t)tile.width * tile.height * 3,
+                              &data->image, error);
     }
     json_decref(answer);
     return status;

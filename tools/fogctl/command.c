@@ -52,6 +52,12 @@ static const struct command reading_commands[] = {
      .find_clash = clash_of_map,
      .details = "It fits what has been explored to the terminal, or with --all the whole scene.\n"
                 "A pipe, or NO_COLOR, gets plain text."},
+    {"heatmap", command_heatmap, .summary = "Chart how many characters have explored each cell",
+     .required = {OPTION_SCENE, OPTION_OUTPUT},
+     .optional = {OPTION_FLOOR, OPTION_HEAT_FORMAT, OPTION_CROP, OPTION_SCALE},
+     .find_clash = clash_of_heatmap,
+     .details = "Writes FILE.png with a legend, or FILE.csv, and lists the largest patches that\n"
+                "nobody has visited. Only walking counts. -o - prints the CSV alone."},
     {"verify", command_verify, .summary = "Check a snapshot's signature", .operand = OPERAND_FILE,
      .optional = {OPTION_KEY}, .repeatable = OPTION_KEY,
      .details = "With --key it needs no daemon. Without, it trusts all of the daemon's keys, so\n"

@@ -41,6 +41,7 @@ enum option_id {
     OPTION_FROM,
     OPTION_FROM_SCENE,
     OPTION_GROUP,
+    OPTION_HEAT_FORMAT, /* Also spelled --format. */
     OPTION_INSTANCE,
     OPTION_KEEP,
     OPTION_KEEP_GROUND, /* Also spelled --keep, by the commands that list it. */
@@ -258,9 +259,9 @@ command_function command_emitter, command_fill, command_fog, command_light, comm
 clash_finder clash_of_emitter, clash_of_fog, clash_of_light, clash_of_point, clash_of_trigger,
     clash_of_weather;
 
-command_function command_export_minimap, command_map;
+command_function command_export_minimap, command_heatmap, command_map;
 
-clash_finder clash_of_map;
+clash_finder clash_of_heatmap, clash_of_map;
 clash_finder clash_of_copy, clash_of_export, clash_of_grant, clash_of_kick, clash_of_remaining,
     clash_of_reset, clash_of_restore, clash_of_token, clash_of_view, clash_of_wall, clash_of_ward;
 

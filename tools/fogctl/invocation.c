@@ -97,6 +97,10 @@ static enum fog_status take_option(struct parser *parser, const char *word, int 
     if (id == OPTION_FROM && command != NULL && is_listed(command->optional, OPTION_FROM_SCENE)) {
         id = OPTION_FROM_SCENE;
     }
+    if (id == OPTION_FORMAT && command != NULL &&
+        is_listed(command->optional, OPTION_HEAT_FORMAT)) {
+        id = OPTION_HEAT_FORMAT;
+    }
     const struct option_spec *spec = &option_specs[id];
     char label[NAME_SIZE];
     snprintf(label, sizeof label, "--%s", spec->name);

@@ -1,6 +1,8 @@
 #include "fogctl/lookup.h"
 
 #include <inttypes.h>
+#include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "fogctl/print.h"
@@ -173,4 +175,34 @@ enum fog_status lookup_map(struct connection *connection, struct fog_map_options
         }
     }
     return status == FOG_OK && snapshot->failed ? error_no_memory(error) : status;
+}
+
+enum fog_status lookup_geometry(const json_t *scene, struct geometry *geometry,
+                                struct fog_error *error)
+{
+    static const char *const keys[] = {"min_x", "min_z", "width", "depth", "cell_size"};
+    float *const fields[] = {&geometry->min_x, &geometry->min_z, &geometry->width, &geometry->depth,
+                             &geometry->cell_size};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        *fields[i] = (float)json_number_value(json_object_get(scene, keys[i]));
+    }
+    return geometry_complete(geometry, error);
+}
+
+enum fog_status lookup_bytes(const json_t *text, size_t size, uint8_t **bytes,
+                             struct fog_error *error)
+{
+    if (!json_is_string(text)) {
+        return FOG_OK;
+    }
+    if ((*bytes = malloc(size)) == NULL) {
+        return error_no_memory(error);
+    }
+    size_t decoded;
+    return sodium_base642bin(*bytes, size, json_string_value(text), json_string_length(text), NULL,
+                             &decoded, NULL, sodium_base64_VARIANT_ORIGINAL) == 0 &&
+                   decoded == size
+               ? FOG_OK
+               : error_fail(error, FOG_INVALID,
+                            "the daemon's cells do not fit the scene as it was; try again");
 }

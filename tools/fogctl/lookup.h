@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "fogctl/connection.h"
+#include "grid/geometry.h"
 #include "wire/signing.h"
 
 /* A call that answers a page at a time. */
@@ -41,6 +42,14 @@ FOG_MUST_USE enum fog_status lookup_owner(struct connection *connection,
 /* Its row in the list of scenes. */
 FOG_MUST_USE enum fog_status lookup_scene(struct connection *connection, const char *name,
                                           json_t **answer, struct fog_error *error);
+
+/* Of such a row. */
+FOG_MUST_USE enum fog_status lookup_geometry(const json_t *scene, struct geometry *geometry,
+                                             struct fog_error *error);
+
+/* Decodes a plane of that size, which the caller frees either way. A null leaves `*bytes` alone. */
+FOG_MUST_USE enum fog_status lookup_bytes(const json_t *text, size_t size, uint8_t **bytes,
+                                          struct fog_error *error);
 
 /* The snapshot keys, from the welcome that every role gets. */
 void lookup_keys(const struct connection *connection, struct trusted_keys *trusted);

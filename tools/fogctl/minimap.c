@@ -7,11 +7,6 @@
 #include "fogctl/print.h"
 #include "formats/png_file.h"
 
-enum {
-    USUAL_SIDE_PIXELS = 1024,
-    USUAL_MOST_SCALE = 64,
-};
-
 struct sheet {
     struct canvas canvas;
     struct output output;
@@ -25,14 +20,6 @@ static const struct pixel *draw_row(void *context, uint32_t row, struct fog_erro
                    canvas_reach_row(&sheet->canvas, row, &offset, error) == FOG_OK
                ? &sheet->canvas.band.pixels[offset]
                : NULL;
-}
-
-/* Detail is given up only when the picture would be over twice the usual size. */
-static double usual_scale(struct extent extent)
-{
-    const double scale = extent_fit(extent, USUAL_SIDE_PIXELS, USUAL_SIDE_PIXELS);
-    return scale >= 2 ? fmin(scale, USUAL_MOST_SCALE)
-                      : extent_fit(extent, 2 * USUAL_SIDE_PIXELS, 2 * USUAL_SIDE_PIXELS);
 }
 
 static void print_summary(const struct canvas *canvas)
@@ -87,7 +74,7 @@ enum fog_status command_export_minimap(const struct invocation *invocation, stru
     if (status == FOG_OK) {
         const double scale = invocation_has(invocation, OPTION_SCALE)
                                  ? invocation->options[OPTION_SCALE].number
-                                 : usual_scale(extent);
+                                 : extent_usual_scale(extent);
         status = canvas_set_frame(&sheet.canvas, extent, scale, error);
     }
     if (status == FOG_OK) {

@@ -46,6 +46,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
                       .help = "The group's id"},
     [OPTION_FROM_SCENE] = {"from", VALUE_NAME, "SCENE",
                            .help = "The name that the scene had before"},
+    [OPTION_HEAT_FORMAT] = {"format", VALUE_CHOICE, "FORMAT", CHOICES("png", "csv"),
+                            .help = "What to write, if the file's name does not say"},
     [OPTION_INSTANCE] = {"instance", VALUE_INTEGER, "N", .most = INT64_MAX,
                          .help = "The scene's instance, 0 by default"},
     [OPTION_KEEP] = {"keep", VALUE_INTEGER, "N", .least = 1, .most = INT32_MAX,
