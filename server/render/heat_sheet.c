@@ -1,5 +1,8 @@
 #include "render/heat_sheet.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 struct heat_blend heat_sheet_blend(const struct heat_sheet *sheet, struct cell_rect cells)
 {
     const struct lattice *lattice = &sheet->lattice;
@@ -59,55 +62,73 @@ static enum fog_status tally(const struct heat_sheet *sheet, struct heat_finding
     return status;
 }
 
-static bool is_all_unvisited(const struct heat_sheet *sheet, struct cell_rect samples)
+/* How many steps each unvisited sample is from other ground or the edge. 0 for the rest. */
+static uint16_t *measure_depths(const struct heat_sheet *sheet)
 {
-    const struct lattice *lattice = &sheet->lattice;
-    bool is_so = true;
-    for (size_t row = samples.z; is_so && row < samples.z + samples.depth; row++) {
-        for (size_t column = samples.x; is_so && column < samples.x + samples.width; column++) {
-            const size_t at = row * lattice->columns + column;
-            is_so = sheet->counts[at] == 0 && sheet->ground[at] & HEAT_EXPLORABLE;
+    const size_t columns = sheet->lattice.columns;
+    const size_t rows = sheet->lattice.rows;
+    uint16_t *depths = calloc(columns * rows, sizeof *depths);
+    for (size_t row = 0, at = 0; depths != NULL && row < rows; row++) {
+        for (size_t column = 0; column < columns; column++, at++) {
+            const bool is_edge =
+                row == 0 || column == 0 || row == rows - 1 || column == columns - 1;
+            if (sheet->counts[at] == 0 && sheet->ground[at] & HEAT_EXPLORABLE) {
+                depths[at] =
+                    is_edge ? 1 : (uint16_t)(1 + MIN_OF(depths[at - 1], depths[at - columns]));
+            }
         }
     }
-    return is_so;
+    for (size_t at = columns * rows; depths != NULL && at-- > 0;) {
+        if (depths[at] > 1) {
+            const int beyond = MIN_OF(depths[at + 1], depths[at + columns]);
+            depths[at] = (uint16_t)MIN_OF(depths[at], beyond + 1);
+        }
+    }
+    return depths;
 }
 
 /*
- * A bent patch's sample nearest its middle is on its rim, where a number would seem to belong to a
- * neighbour. This grows a square from there, towards whichever corner has room, and takes its
- * middle.
+ * The sample nearest a bent patch's middle is on its rim, where a number would seem to belong to a
+ * neighbour. This floods the patch, using up its depths, to find the deepest instead.
  */
-static struct cell move_inwards(const struct heat_sheet *sheet, struct cell start)
+static bool move_inwards(const struct lattice *lattice, uint16_t *depths, struct cell *inside)
 {
-    struct cell corner = start;
-    uint32_t side = 1;
-    for (uint32_t way = 0, failures = 0; failures < 4; way++) {
-        const struct cell moved = {corner.x - way % 2, corner.z - way / 2 % 2};
-        const uint32_t column = way % 2 ? moved.x : corner.x + side;
-        const uint32_t row = way / 2 % 2 ? moved.z : corner.z + side;
-        failures++;
-        if (column < sheet->lattice.columns && row < sheet->lattice.rows &&
-            is_all_unvisited(sheet, (struct cell_rect){column, moved.z, 1, side + 1}) &&
-            is_all_unvisited(sheet, (struct cell_rect){moved.x, row, side + 1, 1})) {
-            corner = moved;
-            side++;
-            failures = 0;
+    ARRAY(struct cell) front = {0};
+    uint16_t deepest = 0;
+    bool has_room = ARRAY_PUSH(&front, *inside);
+    while (has_room && front.count > 0) {
+        const size_t count = front.count;
+        for (size_t i = 0; i < count; i++) {
+            const struct cell at = front.items[i];
+            if (at.x >= lattice->columns || at.z >= lattice->rows) {
+                continue;
+            }
+            uint16_t *depth = &depths[(size_t)at.z * lattice->columns + at.x];
+            *inside = *depth > deepest ? at : *inside;
+            deepest = MAX_OF(deepest, *depth);
+            const struct cell around[] = {
+                {at.x - 1, at.z}, {at.x + 1, at.z}, {at.x, at.z - 1}, {at.x, at.z + 1}};
+            for (size_t side = 0; *depth > 0 && side < COUNT_OF(around); side++) {
+                has_room &= ARRAY_PUSH(&front, around[side]);
+            }
+            *depth = 0;
         }
+        front.count -= count;
+        memmove(front.items, front.items + count, front.count * sizeof *front.items);
     }
-    return (struct cell){corner.x + side / 2, corner.z + side / 2};
+    free(front.items);
+    return has_room;
 }
 
-static struct remnant in_cells(const struct heat_sheet *sheet, struct remnant patch)
+static struct remnant in_cells(const struct lattice *lattice, struct remnant patch)
 {
-    const struct lattice *lattice = &sheet->lattice;
-    const struct cell inside = move_inwards(sheet, patch.inside);
     const struct cell_rect samples = patch.bounds;
     const struct cell_rect bounds = cell_rect_union(
         lattice_cells(lattice, samples.x, samples.z),
         lattice_cells(lattice, samples.x + samples.width - 1, samples.z + samples.depth - 1));
     return (struct remnant){
         MIN_OF(patch.cells * lattice->step * lattice->step, (uint64_t)bounds.width * bounds.depth),
-        bounds, lattice_centre(lattice, inside.x, inside.z)};
+        bounds, lattice_centre(lattice, patch.inside.x, patch.inside.z)};
 }
 
 enum fog_status heat_sheet_study(const struct heat_sheet *sheet, struct heat_findings *findings,
@@ -122,15 +143,21 @@ enum fog_status heat_sheet_study(const struct heat_sheet *sheet, struct heat_fin
     *findings = (struct heat_findings){.patch_count = HEAT_PATCHES};
     struct mask *unvisited = mask_create(&samples);
     struct grid *all_fog = grid_create(&samples);
-    const enum fog_status status =
-        unvisited == NULL || all_fog == NULL || tally(sheet, findings, unvisited) != FOG_OK
+    uint16_t *depths = measure_depths(sheet);
+    enum fog_status status =
+        depths == NULL || unvisited == NULL || all_fog == NULL ||
+                tally(sheet, findings, unvisited) != FOG_OK
             ? error_no_memory(error)
             : completion_find_remnants(all_fog, unvisited, &(struct area){.kind = AREA_ALL},
                                        findings->patches, &findings->patch_count,
                                        &findings->patch_total, error);
     for (size_t i = 0; status == FOG_OK && i < findings->patch_count; i++) {
-        findings->patches[i] = in_cells(sheet, findings->patches[i]);
+        if (!move_inwards(lattice, depths, &findings->patches[i].inside)) {
+            status = error_no_memory(error);
+        }
+        findings->patches[i] = in_cells(lattice, findings->patches[i]);
     }
+    free(depths);
     grid_destroy(all_fog);
     mask_destroy(unvisited);
     return status;
