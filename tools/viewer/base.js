@@ -93,10 +93,10 @@ export function traceWalls(walls, sampler, samplePx, visit) {
 /** @type {WeakMap<Uint8Array, Uint8Array>} */
 const shaded = new WeakMap();
 
-/** @param {Block} block @param {Sampler} sampler @param {number} samplePx @param {number} slopePerLevel */
-export function baseFromCells(block, sampler, samplePx, slopePerLevel) {
+/** @param {Block["planes"]} planes @param {Sampler} sampler @param {number} samplePx @param {number} slopePerLevel */
+export function baseFromCells(planes, sampler, samplePx, slopePerLevel) {
   const base = new Uint8ClampedArray(4 * PIXELS);
-  const [height, walls] = [block.planes.get("height"), block.planes.get("walls")];
+  const [height, walls] = [planes.get("height"), planes.get("walls")];
   const land = height && (shaded.get(height) ?? shadeTerrain(height, slopePerLevel));
   if (height && land) {
     shaded.set(height, land);

@@ -4,14 +4,15 @@
 /** @import { App } from "./site.js" */
 import { byId, notify, sentence } from "./dom.js";
 
-/** @param {App} app @param {() => Landmark[]} listLandmarks */
+/** @param {App} app @param {() => Promise<Landmark[]>} listLandmarks */
 export function startSearch({ address, stage, subject }, listLandmarks) {
   const query = byId("query", HTMLInputElement);
-  byId("search").onsubmit = (event) => {
+  byId("search").onsubmit = async (event) => {
     event.preventDefault();
     const text = query.value.trim().toLowerCase();
     const [, kind = "", id = ""] = /^(g|group|c|character|)\s*#?0*(\d+)$/.exec(text) ?? [];
-    const matches = listLandmarks().filter(({ name }) => text && name.toLowerCase().includes(text));
+    const landmarks = id ? [] : await listLandmarks();
+    const matches = landmarks.filter(({ name }) => text && name.toLowerCase().includes(text));
     const landmark = matches.find(({ name }) => name.length === text.length) ?? matches.at(0);
     if (kind.startsWith("g")) {
       address.pick({ group: id });

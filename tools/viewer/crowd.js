@@ -115,7 +115,7 @@ export class Crowd {
     const size = isRound ? Math.min(Math.max(5 + camera.scale, 6), 11) : 2;
     const sprite = isBackdrop ? this.#sprites.other : this.#sprites.own;
     pen.fillStyle = isBackdrop ? "#8f9aac" : this.#colour;
-    pen.globalAlpha = isBackdrop ? 0.6 : 1;
+    pen.globalAlpha = isBackdrop ? (isRound ? 0.9 : 0.5) : 1;
     for (const { x, z } of this.walkers.values()) {
       const left = camera.left(x) - size / 2;
       const top = camera.top(z) - size / 2;

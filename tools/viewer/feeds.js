@@ -39,8 +39,9 @@ export function chooseFeeds(api, scene, view, heatmap, learnLevelSize) {
     add(["explorable"], 60_000, 600_000);
   }
   const air = [
-    ...(show.includes("lights") ? ["light", "glow"] : []),
+    ...(show.includes("lights") ? ["light"] : []),
     ...(show.includes("fog") ? ["haze"] : []),
+    ...(show.includes("lights") && show.includes("fog") ? ["glow"] : []),
     ...show.filter((name) => name.startsWith("layer:")),
   ];
   if (air.length > 0) {

@@ -1,46 +1,23 @@
 // The ground's canvas: tiles at the zoom's own level, each fading from its last picture to its next.
 /** @import { Api } from "./api.js" */
 /** @import { Scene } from "./answers.js" */
-/** @import { Base } from "./base.js" */
 /** @import { Block, Eye, Feed } from "./blocks.js" */
 /** @import { Camera } from "./stage.js" */
 import { baseFromCells, baseFromImage } from "./base.js";
 import { BLOCK, Blocks, decode } from "./blocks.js";
-import { byId, make, penOf } from "./dom.js";
+import { byId } from "./dom.js";
 import { Painter } from "./painter.js";
 import { fingerprint, TILE } from "./sampler.js";
+import { FADE_MS, Tile } from "./tile.js";
 
-const FADE_MS = 260;
 const PAINT_BUDGET_MS = 5;
 const LEAST_TILE_PX = 215;
 const LEAST_SPAN = 4;
-const SPARE_TILES = 64;
+const SPARE_TILES = 48;
 const IMAGES_IN_FLIGHT = 2;
 const GRID_FROM_PX = 14;
 
-class Tile {
-  /** From the overhead image: null if the floor has none. @type {Base | null | undefined} */
-  image;
-  isFetching = false;
-  /** From the cells, and the walls that it shows. @type {{base: Base, walls: unknown} | undefined} */
-  drawn;
-  /** The one that is fading out, and the newest. @type {HTMLCanvasElement[]} */
-  pictures = [];
-  /** When it was first and last painted. */
-  bornMs = Infinity;
-  paintedMs = -Infinity;
-  style = -1;
-  /** @type {unknown} */
-  version;
-  print = NaN;
-
-  /** Its first cell, and the cells along its side. @param {number} x @param {number} z @param {number} span */
-  constructor(x, z, span) {
-    this.x = x;
-    this.z = z;
-    this.span = span;
-  }
-}
+/** @typedef {{tile: Tile, block: Block, planes: Block["planes"], version: unknown}} Job */
 
 export class Ground {
   /** Metres for each of the terrain's levels. */
@@ -51,6 +28,11 @@ export class Ground {
   #wanted = [];
   /** @type {string[]} */
   #show = [];
+  /** What this round has yet to paint, and has painted. @type {Job[]} */
+  #jobs = [];
+  /** @type {Tile[]} */
+  #staged = [];
+  #roundMs = 0;
   #style = 0;
   #dirtyUntilMs = 0;
   #wasDirty = true;
@@ -78,6 +60,7 @@ export class Ground {
     this.#show = show;
     this.#painter.mostHeat = mostHeat;
     this.#style++;
+    this.#jobs = [];
   }
 
   /** @param {Camera} camera @param {boolean} hasMoved @param {Eye | null} eye @param {number} nowMs */
@@ -86,21 +69,13 @@ export class Ground {
       this.#choose(camera);
     }
     this.#blocks.tend(new Set(this.#wanted.map(({ block }) => block)), eye, nowMs);
-    const endMs = performance.now() + PAINT_BUDGET_MS;
-    // The longest unpainted go first, or a busy middle would starve the rest.
-    for (const { tile, block } of [...this.#wanted].sort(
-      (a, b) => a.tile.paintedMs - b.tile.paintedMs || 0,
-    )) {
-      if (this.#hasBase(tile) && this.#blocks.isComplete(block) && performance.now() < endMs) {
-        this.#paint(tile, block, nowMs);
-      }
-    }
+    this.#work(nowMs);
     const isDirty = nowMs < this.#dirtyUntilMs;
     if (hasMoved || isDirty || this.#wasDirty) {
       this.#draw(camera, nowMs);
     }
     this.#wasDirty = isDirty;
-    const isBusy = String(this.#wanted.some(({ tile }) => tile.style !== this.#style));
+    const isBusy = String(this.#wanted.some(({ tile }) => tile.source.style !== this.#style));
     if (byId("map").ariaBusy !== isBusy) {
       byId("map").ariaBusy = isBusy;
     }
@@ -161,24 +136,64 @@ export class Ground {
     this.#imagesInFlight--;
   }
 
-  /** Does nothing if its part of the block is as it was. @param {Tile} tile @param {Block} block @param {number} nowMs */
-  #paint(tile, block, nowMs) {
-    if (
-      tile.style === this.#style &&
-      (tile.version === block.version || nowMs < tile.paintedMs + FADE_MS / 2)
-    ) {
-      return;
+  /**
+   * Paints for a part of the frame. Empty tiles are shown one by one. Others are painted in rounds,
+   * from the cells as they were at its start, and shown together, or their borders would show.
+   * @param {number} nowMs
+   */
+  #work(nowMs) {
+    const endMs = performance.now() + PAINT_BUDGET_MS;
+    const stale = this.#wanted.filter(
+      ({ tile, block }) =>
+        this.#hasBase(tile) &&
+        this.#blocks.isComplete(block) &&
+        (tile.source.style !== this.#style || tile.source.version !== block.version),
+    );
+    /** @param {{tile: Tile, block: Block}} wanted @returns {Job} */
+    const plan = ({ tile, block }) => ({
+      tile,
+      block,
+      planes: new Map(block.planes),
+      version: block.version,
+    });
+    for (const wanted of stale.filter(({ tile }) => tile.bornMs > nowMs)) {
+      if (performance.now() < endMs && this.#paint(plan(wanted))) {
+        this.#reveal([wanted.tile], nowMs);
+      }
     }
-    const { step, planes } = block;
+    if (this.#jobs.length === 0 && stale.length > 0 && nowMs - this.#roundMs > FADE_MS / 2) {
+      this.#jobs = stale.filter(({ tile }) => tile.bornMs < nowMs).map(plan);
+      this.#roundMs = nowMs;
+    }
+    for (let job; performance.now() < endMs && (job = this.#jobs.pop());) {
+      if (this.#paint(job) && !this.#staged.includes(job.tile)) {
+        this.#staged.push(job.tile);
+      }
+    }
+    if (this.#jobs.length === 0) {
+      this.#reveal(this.#staged.splice(0), nowMs);
+    }
+  }
+
+  /** @param {Tile[]} tiles @param {number} nowMs */
+  #reveal(tiles, nowMs) {
+    for (const tile of tiles) {
+      tile.show(nowMs);
+      this.#dirtyUntilMs = nowMs + FADE_MS;
+    }
+  }
+
+  /** Stages a picture, unless its part of the block is as it was. @param {Job} job */
+  #paint({ tile, block: { x, z, step }, planes, version }) {
     const window = {
-      column: (tile.x - block.x) / step,
-      row: (tile.z - block.z) / step,
+      column: (tile.x - x) / step,
+      row: (tile.z - z) / step,
       count: tile.span / step,
     };
-    const print = fingerprint(planes.values(), window);
-    tile.version = block.version;
-    if (tile.style === this.#style && tile.print === print) {
-      return;
+    const old = tile.source;
+    tile.source = { style: this.#style, version, print: fingerprint(planes.values(), window) };
+    if (old.style === this.#style && old.print === tile.source.print) {
+      return false;
     }
     const [sampler, walls, samplePx] = [
       this.#painter.sampler,
@@ -189,22 +204,15 @@ export class Ground {
     let base = tile.image ?? (tile.drawn?.walls === walls ? tile.drawn?.base : undefined);
     if (base === undefined) {
       base = baseFromCells(
-        block,
+        planes,
         sampler,
         samplePx,
         this.levelSize / (step * this.#scene.cell_size),
       );
       tile.drawn = { base, walls };
     }
-    const blank = () => make("canvas", { width: TILE, height: TILE });
-    const [old = blank(), next = blank()] = tile.pictures;
-    // What is on screen now is what the new picture fades in over.
-    penOf(old).globalAlpha = Math.min((nowMs - tile.paintedMs) / FADE_MS, 1);
-    penOf(old).drawImage(next, 0, 0);
-    penOf(next).putImageData(this.#painter.paint(block, base, samplePx, this.#show), 0, 0);
-    Object.assign(tile, { pictures: [old, next], paintedMs: nowMs, style: this.#style, print });
-    tile.bornMs = Math.min(tile.bornMs, nowMs);
-    this.#dirtyUntilMs = nowMs + FADE_MS;
+    tile.stage(this.#painter.paint(planes, base, samplePx, this.#show));
+    return true;
   }
 
   /** @param {Camera} camera @param {number} nowMs */
@@ -223,22 +231,15 @@ export class Ground {
     const hasGaps = wanted.some((tile) => tile.bornMs > nowMs - FADE_MS);
     const standIns = hasGaps
       ? [...this.#tiles.values()].filter(
-          (tile) => tile.style === this.#style && tile.span !== wanted[0].span,
+          (tile) => tile.source.style === this.#style && tile.span !== wanted[0].span,
         )
       : [];
     pen.save();
     pen.beginPath();
     pen.rect(...box(0, 0, cells_x, cells_z));
     pen.clip();
-    for (const { x, z, span, pictures, paintedMs } of [
-      ...standIns.sort((a, b) => b.span - a.span),
-      ...wanted,
-    ]) {
-      const share = Math.min((nowMs - paintedMs) / FADE_MS, 1);
-      for (let i = share < 1 ? 0 : 1; i < pictures.length; i++) {
-        pen.globalAlpha = i === 0 ? 1 : share;
-        pen.drawImage(pictures[i], ...box(x, z, span, span));
-      }
+    for (const tile of [...standIns.sort((a, b) => b.span - a.span), ...wanted]) {
+      tile.draw(pen, box(tile.x, tile.z, tile.span, tile.span), nowMs);
     }
     pen.restore();
     const cells = camera.cells(this.#scene);

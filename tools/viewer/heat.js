@@ -50,7 +50,7 @@ export class Heat {
       progress !== null
         ? `Counting… ${percent(progress)}`
         : most > 0
-          ? `${counted(characters, "character")}, at ${time}. Grey: nobody.`
+          ? `${counted(characters, "character")} at ${time}. Grey is 0.`
           : "Nobody has explored this floor yet.";
   }
 }

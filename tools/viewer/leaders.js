@@ -50,7 +50,8 @@ export function startLeaders({ api, address, subject }) {
           const standing = standings.at(i);
           row.item.hidden = !standing;
           if (standing) {
-            row.button.value = row.name.textContent = standing.character;
+            row.button.value = standing.character;
+            row.name.textContent = `#${standing.character}`;
             row.button.title = `Character ${standing.character}, tier ${standing.tier}`;
             row.rank.textContent = String(standing.rank);
             row.bar.value = standing.xp / Math.max(standings[0].xp, 1);

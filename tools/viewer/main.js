@@ -30,7 +30,10 @@ const subject = new Subject(api, address, (award) => {
 const app = { api, address, subject, stage: new Stage(address) };
 
 byId("layers", HTMLDetailsElement).open = innerWidth > 1000;
-startSearch(app, listLandmarks);
+startSearch(app, async () => {
+  await site?.marks.whenListed;
+  return listLandmarks();
+});
 startKeys(app);
 startLeaders(app);
 startRates(api, forever);

@@ -57,6 +57,8 @@ export class Marks {
   /** What the last drawing has, for the pointer. @type {Label[]} */
   labels = [];
   isStale = true;
+  /** Settles once the landmarks have first come. @type {Promise<unknown>} */
+  whenListed = Promise.resolve();
   #address;
   #cellSize;
 
@@ -103,13 +105,14 @@ export class Marks {
    * @param {Api} api @param {{scene: string, instance: string, character?: string}} query @param {AbortSignal} signal
    */
   followLandmarks(api, query, signal) {
-    pollList(
-      api,
-      signal,
-      (/** @type {Landmark | undefined} */ last) =>
-        api.call("landmarks", { ...query, after: last?.id }, signal),
-      (landmarks) => Object.assign(this, { isStale: true, landmarks }),
-    );
+    /** @param {Landmark | undefined} last */
+    const fetchPage = (last) => api.call("landmarks", { ...query, after: last?.id }, signal);
+    this.whenListed = new Promise((resolve) => {
+      signal.addEventListener("abort", resolve);
+      pollList(api, signal, fetchPage, (landmarks) =>
+        resolve(Object.assign(this, { isStale: true, landmarks })),
+      );
+    });
   }
 
   /** @param {Camera} camera */

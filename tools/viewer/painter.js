@@ -3,6 +3,7 @@
 /** @import { Base } from "./base.js" */
 /** @import { Block } from "./blocks.js" */
 import { traceWalls } from "./base.js";
+import { STRIDE } from "./blocks.js";
 import {
   bytesOf,
   effectColour,
@@ -19,6 +20,8 @@ const REMAINING = bytesOf(REMAINING_COLOUR);
 /** The share of its colour that unlit ground keeps, so that a map of the night can still be read. */
 const UNLIT = 0.5;
 
+const NO_GLOW = new Uint8Array(3 * STRIDE * STRIDE);
+
 export class Painter {
   sampler = new Sampler();
   /** The greatest count of the heat map. */
@@ -29,6 +32,7 @@ export class Painter {
   #seen = new Uint8Array(PIXELS);
   #values = new Uint8Array(PIXELS);
   #alpha = new Uint8Array(PIXELS);
+  #lit = new Uint8Array(PIXELS);
   #warm;
   #cold;
   #dark;
@@ -42,9 +46,9 @@ export class Painter {
 
   /**
    * The sampler must be aimed at the tile. The picture is good until the next call.
-   * @param {Block} block @param {Base} base @param {number} samplePx @param {string[]} show
+   * @param {Block["planes"]} planes @param {Base} base @param {number} samplePx @param {string[]} show
    */
-  paint({ planes }, base, samplePx, show) {
+  paint(planes, base, samplePx, show) {
     /** @type {(name: string, draw: (plane: Uint8Array) => void) => void} */
     const withPlane = (name, draw) => {
       const plane = planes.get(name);
@@ -57,8 +61,7 @@ export class Painter {
       this.#paintPlain(base);
     }
     withPlane("light", (plane) => this.#paintLight(plane));
-    withPlane("haze", (plane) => this.#paintHaze(plane));
-    withPlane("glow", (glow) => withPlane("haze", (haze) => this.#paintGlow(glow, haze)));
+    withPlane("haze", (plane) => this.#paintHaze(plane, planes.get("glow")));
     withPlane("counts", (plane) => this.#paintHeat(plane, base));
     if (fog && show.includes("remaining")) {
       this.#paintRemaining(planes.get("explorable"));
@@ -128,26 +131,20 @@ export class Painter {
     }
   }
 
-  /** @param {Uint8Array} haze */
-  #paintHaze(haze) {
-    const [out, seen] = [this.#out, this.#seen];
+  /** Glow is light caught in the air, so it shows only as far as there is fog or smoke.
+   * @param {Uint8Array} haze @param {Uint8Array | undefined} glow */
+  #paintHaze(haze, glow) {
+    const [out, seen, lit] = [this.#out, this.#seen, this.#lit];
     const alpha = this.sampler.spread(haze, this.#alpha, 3);
-    for (let k = alpha.some(Boolean) ? 0 : 3; k < 3; k++) {
-      const values = this.sampler.spread(haze, this.#values, k);
-      for (let pixel = 0, i = k; pixel < PIXELS; pixel++, i += 4) {
-        out[i] += ((values[pixel] - out[i]) * 0.85 * alpha[pixel] * seen[pixel]) / 65025;
-      }
+    if (!alpha.some((value) => value > 0)) {
+      return;
     }
-  }
-
-  /** Only fog glows, so clear air adds nothing. @param {Uint8Array} glow @param {Uint8Array} haze */
-  #paintGlow(glow, haze) {
-    const [out, seen] = [this.#out, this.#seen];
-    const alpha = this.sampler.spread(haze, this.#alpha, 3);
     for (let k = 0; k < 3; k++) {
-      const values = this.sampler.spread(glow, this.#values, k);
+      const values = this.sampler.spread(haze, this.#values, k);
+      this.sampler.spread(glow ?? NO_GLOW, lit, k);
       for (let pixel = 0, i = k; pixel < PIXELS; pixel++, i += 4) {
-        out[i] += ((255 - out[i]) * values[pixel] * 0.5 * alpha[pixel] * seen[pixel]) / 255 ** 3;
+        const colour = 0.5 * values[pixel] + 0.45 * lit[pixel];
+        out[i] += ((colour - out[i]) * 0.85 * alpha[pixel] * seen[pixel]) / 65025;
       }
     }
   }

@@ -27,7 +27,7 @@ function nameFloor({ floor_heights: heights }, floor) {
 
 /** @param {Scene} scene */
 function describe(scene) {
-  const [unit, size] = Math.min(scene.width, scene.depth) >= 1000 ? ["km", 1000] : ["m", 1];
+  const [unit, size] = Math.min(scene.width, scene.depth) >= 2000 ? ["km", 1000] : ["m", 1];
   const [width, depth] = [scene.width, scene.depth].map((metres) =>
     Number((metres / size).toFixed(2)),
   );

@@ -20,7 +20,7 @@ const MEASURES = [
 /** @param {HTMLCanvasElement} canvas @param {number[]} values */
 function drawSparkline(canvas, values) {
   const pen = penOf(canvas);
-  const most = Math.max(...values, 1);
+  const most = 1.25 * Math.max(...values, 1);
   pen.clearRect(0, 0, WIDTH, HEIGHT);
   pen.beginPath();
   values.forEach((value, i) =>

@@ -91,9 +91,14 @@ export class Stage {
   enter(scene, signal) {
     const corner = L.latLng(scene.min_z, scene.min_x);
     const bounds = L.latLngBounds(corner, [corner.lat + scene.depth, corner.lng + scene.width]);
+    // The whole scene is fitted beside the switches, while they are open.
+    const coveredPx = () =>
+      byId("layers", HTMLDetailsElement).open && innerWidth > 760
+        ? byId("layers").offsetWidth + 12
+        : 0;
     const fitting = () => {
       const size = this.map.invalidateSize().getSize();
-      return Math.log2(0.94 * Math.min(size.x / scene.width, size.y / scene.depth));
+      return Math.log2(0.94 * Math.min((size.x - coveredPx()) / scene.width, size.y / scene.depth));
     };
     this.map.options.minZoom = fitting() - 1.5;
     this.map.options.maxZoom = Math.max(Math.log2(LARGEST_CELL_PX / scene.cell_size), fitting());
@@ -104,7 +109,11 @@ export class Stage {
         if (at !== this.#written) {
           this.#written = undefined;
           this.glide();
-          const [x, z, zoom] = at ?? [bounds.getCenter().lng, bounds.getCenter().lat, fitting()];
+          const [x, z, zoom] = at ?? [
+            bounds.getCenter().lng - coveredPx() / 2 / 2 ** fitting(),
+            bounds.getCenter().lat,
+            fitting(),
+          ];
           this.map.setView([z, x], zoom, { animate: false });
           clearTimeout(this.#settling);
           this.#settling = 0;

@@ -15,6 +15,8 @@ const HOSTILE = `<img src=x onerror=alert(1)>&'"`;
 const HOSTILE_SCENE = "<b>a&b=c+d%é</b>";
 const KEEP = "scene=keep&at=30,20,3.5";
 const CONFIG = `
+[token_key login]
+jwk_file = login.jwk
 [scene keep]
 width = 60
 depth = 40
@@ -52,7 +54,7 @@ let token: string;
 
 async function place(character: number, x: number, z: number, scene = "keep"): Promise<void> {
   source.report({ character, scene, x, z });
-  await source.flush();
+  await source.flush({ signal: AbortSignal.timeout(30_000) });
 }
 
 const sees = (page: Page, selector: string, hasText: string | RegExp) =>
@@ -158,7 +160,8 @@ void describe("the viewer", { timeout: 300_000 }, () => {
         /#scene=keep&at=30,20,3.5$/,
       ]) {
         await page.goBack();
-        assert.match(page.url(), fragment);
+        await page.waitForURL(fragment);
+        await painted(page);
       }
       await looks(page, 8, 4, "cold");
       await page.locator("#overview").waitFor();
