@@ -1,5 +1,6 @@
 # make         the programs and the client library, in build/
-# make demo    a daemon, simulated explorers, a leaderboard and a map
+# make demo    a generated world, simulated explorers, a leaderboard and maps
+# make demo-live   the same world in the viewer, for an hour or DEMO_SECONDS
 # make test    every quick test, under ASan and UBSan
 # make lint    formatting, static analysis, layering and type checks
 # make bench   speed and memory, as ratios measured in one run

@@ -27,7 +27,7 @@ struct paint paint_lit(struct paint paint, float light)
 
 static uint8_t level_of(float value)
 {
-    return value <= 0 ? 0 : value >= 255 ? 255 : (uint8_t)(value + 0.5F);
+    return value <= 0 ? 0 : value >= 255 ? 255 : (uint8_t)lrintf(value);
 }
 
 static void blend(uint8_t pixel[3], struct paint paint, float opacity)

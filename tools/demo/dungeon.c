@@ -71,8 +71,8 @@ static const char SCENE[] = "[scene Undercroft]\n"
                             "image = undercroft.png\n"
                             "walls = undercroft-walls.png\n"
                             "walls_flip = yes\n"
-                            "walls_scale = 2\n"
-                            "cell_size = 1\n"
+                            "walls_scale = 4\n"
+                            "cell_size = 0.5\n"
                             "doors = undercroft-doors.csv\n"
                             "landmarks = undercroft-landmarks.csv\n"
                             "milestones = 50:250, 90:1000\n"
@@ -81,6 +81,7 @@ static const char SCENE[] = "[scene Undercroft]\n"
                             "award_xp = 25\n"
                             "ambient_light = 0.02\n"
                             "layers = heat, smoke\n"
+                            "weather_step = 40 ms\n"
                             "heat.rate = 1\n"
                             "smoke.decay = 0.04\n"
                             "smoke.density = 1.5\n\n";
@@ -90,7 +91,7 @@ static const struct furnishing {
     char mark;
     const char *heading, *keys;
 } FURNISHINGS[] = {
-    {'*', "light brazier", "range = 11\ncolour = #ffa040\n"},
+    {'*', "light brazier", "range = 11\nintensity = 0.7\ncolour = #ffa040\n"},
     {'+', "light wisp", "range = 9\ncolour = #58c8ff\n"},
     {'H', "light hearth", "range = 14\ncolour = #ff7a30\n"},
     {'H', "emitter spark", "gives = heat 2\nradius = 2\nruns_for = 5 s\nwaits = yes\n"},

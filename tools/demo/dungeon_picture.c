@@ -66,11 +66,11 @@ static float share_of(bool (*is_kind)(int column, int row), struct point at)
 static char floor_mark(int column, int row)
 {
     const char mark = dungeon_mark(column, row);
-    for (int far = 1; far <= 3 && strchr("*+~", mark) != NULL; far++) {
-        const char beside = dungeon_mark(column + far, row);
-        if (strchr("*+~", beside) == NULL) {
-            return strchr(",=", beside) != NULL ? beside : mark;
-        }
+    while (strchr("*+~", dungeon_mark(column, row)) != NULL) {
+        column++;
+    }
+    if (strchr(",=", dungeon_mark(column, row)) != NULL) {
+        return dungeon_mark(column, row);
     }
     return mark;
 }

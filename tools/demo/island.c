@@ -78,7 +78,7 @@ static void write_config(FILE *config)
             "sun_azimuth = %d\n"
             "sun_elevation = %d\n"
             "sun_colour = #ffd9a0\n"
-            "fog_density = 0.02   # mist in the lowlands\n"
+            "fog_density = 0.03   # mist in the lowlands\n"
             "fog_base_height = 3\n"
             "fog_falloff = 0.15\n\n",
             ISLAND_METRES, ISLAND_METRES, ISLAND_METRES / ISLAND_CELLS, WHITE_METRES,

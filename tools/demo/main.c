@@ -16,7 +16,7 @@ static const char PREAMBLE[] = "[server]\n"
                                "realm = demo\n\n"
                                "[cartography]\n"
                                "award_area = 5000\n"
-                               "tier_radius = 60, 70, 80, 95, 110\n\n";
+                               "tier_radius = 80, 95, 110, 120, 130\n\n";
 
 int main(int argc, char **argv)
 {
