@@ -1,4 +1,4 @@
-# `make bench` takes about four minutes. `make bench PARTS='memory kernels'` runs only those parts.
+# `make bench` takes about seven minutes. `make bench PARTS='memory kernels'` runs only those parts.
 # `make bench-players` takes about four more, and `make bench PARTS=heatmap` two.
 
 BENCH_PACKAGES := redis-server libhiredis-dev libtcod-dev openssl
@@ -6,16 +6,20 @@ BENCH_PACKAGES := redis-server libhiredis-dev libtcod-dev openssl
 # A folder of Moving AI .map files, for the sight and sightings parts.
 BENCH_MAPS ?= ../shared/data/maps/movingai
 
-.PHONY: bench bench-players
+.PHONY: bench bench-chart bench-players
 bench:
 	@scripts/need $(BUILD_PACKAGES) $(BENCH_PACKAGES)
-	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon landmarks sightings players heatmap,$(or $(PARTS),daemon)),programs)
-	@BENCH_MAPS='$(BENCH_MAPS)' tools/bench/run $(BUILD) $(PARTS)
+	@+$(SUBMAKE) $(BUILD)/fogbench $(if $(filter daemon veterans connections landmarks sightings players heatmap,$(or $(PARTS),daemon)),programs)
+	@$(if $(QUICK),BENCH_QUICK=1) BENCH_MAPS='$(BENCH_MAPS)' tools/bench/run $(BUILD) $(PARTS)
+
+bench-chart:
+	@scripts/need jq
+	tools/bench/chart $(BUILD)/bench.json docs/performance.svg
 
 bench-players:
 	@+$(MAKE) --no-print-directory bench PARTS=players
 
 $(BUILD)/fogbench: LDLIBS += -lhiredis -ltcod
-$(BUILD)/fogbench: $(call objects,tools/bench/*.c $(addprefix tools/fogload/,latency.c walk.c \
-	ground.c roam.c)) $(ARCHIVE)
+$(BUILD)/fogbench: $(filter-out %/fogload/main.o,$(call objects,tools/bench/*.c tools/fogload/*.c)) \
+		$(ARCHIVE)
 	$(call say,LINK) $(LINK)

@@ -15,6 +15,11 @@ struct walk *bench_walk(size_t walkers)
     }));
 }
 
+size_t bench_length(const struct bench *bench, size_t whole)
+{
+    return bench->is_quick ? (whole + 9) / 10 : whole;
+}
+
 void bench_row(const char *measure, const char *ours, const char *theirs, double ratio)
 {
     printf("%-38s %20s %22s %7.1fx\n", measure, ours, theirs, ratio);

@@ -2,6 +2,7 @@
 #ifndef FOG_BENCH_BENCH_H
 #define FOG_BENCH_BENCH_H
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <time.h>
 
@@ -20,12 +21,16 @@ struct bench {
     const char *programs; /* The folder that holds fogd, fogctl and fogload. */
     const char *scratch;  /* An empty folder on a real disk, which the caller removes. */
     struct geometry geometry;
+    bool is_quick;   /* A smoke test of the benchmark, whose figures mean little. */
+    json_t *results; /* Those of the part that is running. */
 };
 
 /* The parts. Each prints its rows, or ends the program with the reason that it cannot. */
 void bench_memory(const struct bench *bench);
 void bench_kernels(const struct bench *bench);
 void bench_daemon(const struct bench *bench);
+void bench_veterans(const struct bench *bench);
+void bench_connections(const struct bench *bench);
 void bench_landmarks(const struct bench *bench);
 void bench_sight(const struct bench *bench);
 void bench_sightings(const struct bench *bench);
@@ -37,8 +42,11 @@ void bench_heatmap(const struct bench *bench);
 /* Of a bare round trip on loopback whose answer waits for one page to be flushed to disk. */
 double yardstick_p99_ms(const struct bench *bench);
 
-/* Positions a second that Redis acknowledges. */
-double redis_measure(const struct bench *bench, int radius);
+/* Strokes a second with no daemon, over the steps of the walk that follow a warm-up. */
+double grids_measure(const struct bench *bench, int radius, size_t warm_up_steps, size_t steps);
+
+/* A count of steps or seconds: a tenth of it in a quick run, but at least 1. */
+size_t bench_length(const struct bench *bench, size_t whole);
 
 /* The walk that fogload makes of this scene. */
 struct walk *bench_walk(size_t walkers);

@@ -14,7 +14,7 @@ enum {
     POLL_MICROSECONDS = 20000,
 };
 
-static struct child start(const char *const *command)
+struct child child_start(const char *const *command)
 {
     struct child child = {command[0], -1, memfd_create("output", MFD_CLOEXEC),
                           memfd_create("errors", MFD_CLOEXEC)};
@@ -54,7 +54,7 @@ static void wait_for_success(struct child child)
 
 struct child child_serve(const char *const *command, const char *ready)
 {
-    const struct child child = start(command);
+    const struct child child = child_start(command);
     char log[LOG_BYTES];
     while (strstr(read_log(child, log), ready) == NULL) {
         if (waitpid(child.pid, NULL, WNOHANG) != 0) {
@@ -65,7 +65,14 @@ struct child child_serve(const char *const *command, const char *ready)
     return child;
 }
 
-static void finish(struct child child)
+bool child_is_running(struct child child)
+{
+    siginfo_t ended = {0};
+    return waitid(P_PID, (id_t)child.pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           ended.si_pid == 0;
+}
+
+void child_finish(struct child child)
 {
     wait_for_success(child);
     close(child.output);
@@ -75,17 +82,25 @@ static void finish(struct child child)
 void child_stop(struct child child)
 {
     kill(child.pid, SIGTERM);
-    finish(child);
+    child_finish(child);
+}
+
+void child_kill(struct child child)
+{
+    kill(child.pid, SIGKILL);
+    waitpid(child.pid, NULL, 0);
+    close(child.output);
+    close(child.errors);
 }
 
 void child_run(const char *const *command)
 {
-    finish(start(command));
+    child_finish(child_start(command));
 }
 
 json_t *child_run_json(const char *const *command)
 {
-    const struct child child = start(command);
+    const struct child child = child_start(command);
     wait_for_success(child);
     lseek(child.output, 0, SEEK_SET);
     json_error_t error;

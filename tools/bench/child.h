@@ -17,11 +17,19 @@ struct child {
     int errors;
 };
 
+/* Starts a program, and later waits for it to succeed. */
+struct child child_start(const char *const *command);
+bool child_is_running(struct child child);
+void child_finish(struct child child);
+
 /* Starts a server, and waits until it has written `ready` to either stream. */
 struct child child_serve(const char *const *command, const char *ready);
 
 /* SIGTERM, which must end it cleanly. */
 void child_stop(struct child child);
+
+/* SIGKILL, and waits until it has gone. */
+void child_kill(struct child child);
 
 /* Runs a program that must succeed. */
 void child_run(const char *const *command);

@@ -21,18 +21,32 @@ static void write_config(const char *path, const struct geometry *geometry, cons
     }
 }
 
+void fogd_make_certificate(const struct bench *bench, char certificate[static PATH_MAX])
+{
+    char key[PATH_MAX];
+    snprintf(key, sizeof key, "%s/key.pem", bench->scratch);
+    snprintf(certificate, PATH_MAX, "%s/certificate.pem", bench->scratch);
+    child_run(COMMAND("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                      "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=localhost", "-days", "1",
+                      "-keyout", key, "-out", certificate));
+}
+
 void fogd_start(struct fogd *fogd, const struct bench *bench, const char *more_config)
 {
-    char config[PATH_MAX];
-    snprintf(config, sizeof config, "%s/fogd.ini", bench->scratch);
-    write_config(config, &bench->geometry, more_config);
+    snprintf(fogd->config, sizeof fogd->config, "%s/fogd.ini", bench->scratch);
+    write_config(fogd->config, &bench->geometry, more_config);
     fogd->bench = bench;
     snprintf(fogd->program, sizeof fogd->program, "%s/fogd", bench->programs);
     snprintf(fogd->data, sizeof fogd->data, "%s/fogd.XXXXXX", bench->scratch);
     if (mkdtemp(fogd->data) == NULL) {
         err(EXIT_FAILURE, "cannot make a folder in %s", bench->scratch);
     }
-    fogd->child = child_serve(COMMAND(fogd->program, "--config", config, "--data", fogd->data,
+    fogd_restart(fogd);
+}
+
+void fogd_restart(struct fogd *fogd)
+{
+    fogd->child = child_serve(COMMAND(fogd->program, "--config", fogd->config, "--data", fogd->data,
                                       "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"),
                               "ready on ");
 }
@@ -56,11 +70,36 @@ json_t *fogd_load(const struct fogd *fogd, const char *const *options)
     return child_run_json(command);
 }
 
-json_t *fogd_status(const struct fogd *fogd)
+static json_t *control(const struct fogd *fogd, const char *command)
 {
     char program[PATH_MAX];
     snprintf(program, sizeof program, "%s/fogctl", fogd->bench->programs);
-    return child_run_json(COMMAND(program, "--data", fogd->data, "--json", "status"));
+    return child_run_json(COMMAND(program, "--data", fogd->data, "--json", command));
+}
+
+json_t *fogd_status(const struct fogd *fogd)
+{
+    return control(fogd, "status");
+}
+
+double fogd_count(const struct fogd *fogd, const char *name)
+{
+    json_t *status = fogd_status(fogd);
+    const double count = report_number(status, name);
+    json_decref(status);
+    return count;
+}
+
+void fogd_reload(const struct fogd *fogd, const char *more_config)
+{
+    write_config(fogd->config, &fogd->bench->geometry, more_config);
+    json_decref(control(fogd, "reload"));
+}
+
+void fogd_discard(const struct fogd *fogd)
+{
+    child_kill(fogd->child);
+    child_run(COMMAND("rm", "-r", "--", fogd->data));
 }
 
 double report_number(const json_t *report, const char *name)

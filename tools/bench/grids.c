@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "bench/bench.h"
+#include "bench/results.h"
 #include "grid/grid.h"
 
 enum {
@@ -94,18 +94,28 @@ void bench_memory(const struct bench *bench)
 {
     const double before_kib = heap_kib();
     struct crowd crowd = crowd_create(&bench->geometry, MEMORY_CHARACTERS, 55);
-    while (crowd.steps < MEMORY_STEPS) {
+    while (crowd.steps < bench_length(bench, MEMORY_STEPS)) {
         crowd_step(&crowd, kernel_available(0));
     }
     const double each_kib = (heap_kib() - before_kib) / MEMORY_CHARACTERS;
-    const double dense_kib = (double)bench->geometry.cells_x * bench->geometry.cells_z / 1024;
     crowd_destroy(&crowd);
+    results_note(bench,
+                 (struct figure){"map", "A map after 10 minutes, radius 55", each_kib, "KiB"});
+}
 
-    char ours[32];
-    char theirs[32];
-    snprintf(ours, sizeof ours, "%.1f KiB", each_kib);
-    snprintf(theirs, sizeof theirs, "dense %.0f KiB", dense_kib);
-    bench_row("A map after 10 minutes, radius 55", ours, theirs, dense_kib / each_kib);
+double grids_measure(const struct bench *bench, int radius, size_t warm_up_steps, size_t steps)
+{
+    struct crowd crowd = crowd_create(&bench->geometry, BENCH_CHARACTERS, radius);
+    /* The crowd took its first step to find where it starts. */
+    while (crowd.steps + 1 < warm_up_steps) {
+        crowd_step(&crowd, kernel_available(0));
+    }
+    double sum_ns = 0;
+    for (size_t step = 0; step < steps; step++) {
+        sum_ns += crowd_step(&crowd, kernel_available(0));
+    }
+    crowd_destroy(&crowd);
+    return 1e9 * (double)steps / sum_ns;
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -123,39 +133,40 @@ static double median(double *values, size_t count)
 
 /* The kernels take turns on one crowd, so that whatever else the machine does falls on them alike.
  */
-static void compare_kernels(const struct geometry *geometry, int radius)
+static void compare_kernels(const struct bench *bench, int radius, double least_ratio)
 {
     size_t scalar = 0;
     while (scalar + 1 < MOST_KERNELS && kernel_available(scalar + 1) != NULL) {
         scalar++;
     }
-    struct crowd crowd = crowd_create(geometry, BENCH_CHARACTERS, radius);
-    while (crowd.steps < WARM_UP_STEPS) {
+    struct crowd crowd = crowd_create(&bench->geometry, BENCH_CHARACTERS, radius);
+    while (crowd.steps < bench_length(bench, WARM_UP_STEPS)) {
         crowd_step(&crowd, kernel_available(0));
     }
+    const size_t rounds = bench_length(bench, TIMED_ROUNDS);
     double stroke_ns[MOST_KERNELS][TIMED_ROUNDS];
-    for (size_t round = 0; round < TIMED_ROUNDS; round++) {
+    for (size_t round = 0; round < rounds; round++) {
         for (size_t k = 0; k <= scalar; k++) {
             stroke_ns[k][round] = crowd_step(&crowd, kernel_available(k));
         }
     }
     crowd_destroy(&crowd);
 
-    const double scalar_ns = median(stroke_ns[scalar], TIMED_ROUNDS);
+    const double scalar_ns = median(stroke_ns[scalar], rounds);
     for (size_t k = 0; k < MAX_OF(scalar, 1); k++) {
-        const double kernel_ns = median(stroke_ns[k], TIMED_ROUNDS);
+        const char *name = kernel_name(kernel_available(k));
+        char key[32];
         char measure[48];
-        char ours[32];
-        char theirs[32];
-        snprintf(measure, sizeof measure, "A swept stroke, radius %d", radius);
-        snprintf(ours, sizeof ours, "%s %.0f ns", kernel_name(kernel_available(k)), kernel_ns);
-        snprintf(theirs, sizeof theirs, "scalar %.0f ns", scalar_ns);
-        bench_row(measure, ours, theirs, scalar_ns / kernel_ns);
+        snprintf(key, sizeof key, "%s_%d", name, radius);
+        snprintf(measure, sizeof measure, "Swept strokes, %s, radius %d", name, radius);
+        results_compare(bench,
+                        (struct figure){key, measure, 1e6 / median(stroke_ns[k], rounds), "k/s"},
+                        "scalar", 1e6 / scalar_ns, k == 0 ? least_ratio : 0);
     }
 }
 
 void bench_kernels(const struct bench *bench)
 {
-    compare_kernels(&bench->geometry, 55);
-    compare_kernels(&bench->geometry, 18);
+    compare_kernels(bench, 55, 10);
+    compare_kernels(bench, 18, 0);
 }

@@ -7,8 +7,8 @@
 #include "base/random.h"
 #include "bench/fogd.h"
 
-#define WARM_UP_SECONDS "2"
-#define TIMED_SECONDS "6"
+#define WARM_UP_SECONDS "1"
+#define TIMED_SECONDS "5"
 
 enum {
     LANDMARKS = 10000,
@@ -45,10 +45,11 @@ static double measure(const struct bench *bench, int side_metres, bool has_landm
     fogd_start(&fogd, &sized,
                has_landmarks ? "sight_radius = 55\nlandmarks = landmarks.csv\n"
                              : "sight_radius = 55\n");
-    json_t *load = fogd_load(&fogd, COMMAND("--characters", characters, "--seconds", TIMED_SECONDS,
-                                            "--warm-up", WARM_UP_SECONDS));
+    json_t *load = fogd_load(&fogd, COMMAND("--characters", characters, "--seconds",
+                                            bench->is_quick ? "0.5" : TIMED_SECONDS, "--warm-up",
+                                            WARM_UP_SECONDS));
     json_t *status = fogd_status(&fogd);
-    child_stop(fogd.child);
+    fogd_discard(&fogd);
     const double rate = report_number(load, "positions_per_second");
     *awards_a_sample = report_number(status, "awards") / report_number(status, "samples");
     json_decref(load);

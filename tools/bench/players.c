@@ -4,28 +4,15 @@
 
 #include "bench/fogd.h"
 
-#define TLS_CONFIG                                                                                 \
-    "[server]\nhttps = 127.0.0.1:0\ntls_certificate = certificate.pem\ntls_key = key.pem\n"
-
 enum {
     TARGET_P99_MS = 50
 };
-
-static void make_certificate(const struct bench *bench, char certificate[static PATH_MAX])
-{
-    char key[PATH_MAX];
-    snprintf(key, sizeof key, "%s/key.pem", bench->scratch);
-    snprintf(certificate, PATH_MAX, "%s/certificate.pem", bench->scratch);
-    child_run(COMMAND("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                      "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=localhost", "-days", "1",
-                      "-keyout", key, "-out", certificate));
-}
 
 /* Each run has a daemon of its own. */
 static json_t *play(const struct bench *bench, const char *const *options)
 {
     struct fogd fogd;
-    fogd_start(&fogd, bench, TLS_CONFIG);
+    fogd_start(&fogd, bench, FOGD_TLS_CONFIG);
     json_t *report = fogd_load(&fogd, options);
     child_stop(fogd.child);
     return report;
@@ -94,7 +81,7 @@ static void catch_cheaters(const struct bench *bench)
 void bench_players(const struct bench *bench)
 {
     char certificate[PATH_MAX];
-    make_certificate(bench, certificate);
+    fogd_make_certificate(bench, certificate);
     time_updates(bench, NULL);
     time_updates(bench, certificate);
     fill_the_house(bench);

@@ -53,17 +53,14 @@ static void measure_at(const struct bench *bench, const char *name, const char *
     char timed[16];
     snprintf(config, sizeof config, "sight_radius = %d\nwalls = %s\n", radius, path);
     snprintf(warm_up, sizeof warm_up, "%d", WARM_UP_SECONDS);
-    snprintf(timed, sizeof timed, "%d", TIMED_SECONDS);
+    const int seconds = (int)bench_length(bench, TIMED_SECONDS);
+    snprintf(timed, sizeof timed, "%d", seconds);
     struct fogd fogd;
     fogd_start(&fogd, bench, config);
-    clockid_t clock;
-    if (clock_getcpuclockid(fogd.child.pid, &clock) != 0) {
-        errx(EXIT_FAILURE, "cannot read the daemon's processor time");
-    }
-    const double before = bench_seconds(clock);
+    const double before = fogd_usage(&fogd).cpu_seconds;
     json_t *load = fogd_load(&fogd, COMMAND("--characters", "5000", "--rate", "4", "--sightings",
                                             "--warm-up", warm_up, "--seconds", timed));
-    const double cores = (bench_seconds(clock) - before) / (WARM_UP_SECONDS + TIMED_SECONDS);
+    const double cores = (fogd_usage(&fogd).cpu_seconds - before) / (WARM_UP_SECONDS + seconds);
     child_stop(fogd.child);
 
     char measure[64];
