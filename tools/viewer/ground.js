@@ -10,11 +10,13 @@ import { Painter } from "./painter.js";
 import { fingerprint, TILE } from "./sampler.js";
 import { FADE_MS, Tile } from "./tile.js";
 
-const PAINT_BUDGET_MS = 5;
+/** A share of the frame, so that a slow machine does not also fill the screen slowly. */
+const PAINT_SHARE = 0.3;
+const MOST_PAINT_MS = 40;
 const LEAST_TILE_PX = 215;
 const LEAST_SPAN = 4;
 const SPARE_TILES = 48;
-const IMAGES_IN_FLIGHT = 2;
+const IMAGES_IN_FLIGHT = 4;
 const GRID_FROM_PX = 14;
 
 /** @typedef {{tile: Tile, block: Block, planes: Block["planes"], version: unknown}} Job */
@@ -33,6 +35,7 @@ export class Ground {
   /** @type {Tile[]} */
   #staged = [];
   #roundMs = 0;
+  #workedMs = 0;
   #style = 0;
   #dirtyUntilMs = 0;
   #wasDirty = true;
@@ -142,7 +145,9 @@ export class Ground {
    * @param {number} nowMs
    */
   #work(nowMs) {
-    const endMs = performance.now() + PAINT_BUDGET_MS;
+    const endMs =
+      performance.now() + Math.min(PAINT_SHARE * (nowMs - this.#workedMs), MOST_PAINT_MS);
+    this.#workedMs = nowMs;
     const stale = this.#wanted.filter(
       ({ tile, block }) =>
         this.#hasBase(tile) &&
