@@ -83,7 +83,6 @@ export class Stage {
     L.control.zoom({ position: "bottomright" }).addTo(this.map);
     this.#tooltip.setContent(this.#tooltipText);
     this.map.on("zoom", () => this.glide());
-    this.map.on("moveend", () => (this.#settling ||= setTimeout(() => this.#write(), SETTLE_MS)));
     new ResizeObserver(() => this.map.invalidateSize()).observe(byId("map"));
   }
 
@@ -102,6 +101,13 @@ export class Stage {
     };
     this.map.options.minZoom = fitting() - 1.5;
     this.map.options.maxZoom = Math.max(Math.log2(LARGEST_CELL_PX / scene.cell_size), fitting());
+    // Until there is a scene the map's place means nothing, and must not replace the address's.
+    const settle = () => (this.#settling ||= setTimeout(() => this.#write(), SETTLE_MS));
+    this.map.on("moveend", settle);
+    signal.addEventListener("abort", () => {
+      this.map.off("moveend", settle);
+      clearTimeout(this.#settling);
+    });
     this.#written = undefined;
     this.#address.watch(
       (view) => view.at,

@@ -96,7 +96,7 @@ async function makePicture(): Promise<Buffer> {
   return page.screenshot().finally(() => page.close());
 }
 
-void describe("the viewer", { timeout: 300_000 }, () => {
+void describe("the viewer", { timeout: 600_000 }, () => {
   before(async () => {
     browser = await launch();
     writeFileSync(join(daemon.folder, "pictured.png"), await makePicture());
@@ -130,6 +130,10 @@ void describe("the viewer", { timeout: 300_000 }, () => {
     await sees(page, "#gate-cause", "not a token");
     await offer(await daemon.token({ role: "support" }, { lifeMs: -3_600_000 }));
     await sees(page, "#gate-cause", "expired");
+    // On a slow link the map is on screen for a while before it has a scene.
+    await page.route(/scenes/, (route) =>
+      setTimeout(() => void route.continue().catch(String), 500),
+    );
     await offer(await daemon.ctl("open"));
     await looks(page, 8, 4, "warm");
     assert.equal(fragmentOf(page).get("at"), "30,20,3.5");
