@@ -21,8 +21,12 @@ $(BUILD)/fuzzer: $(call objects,tests/fuzz/main.c $(FUZZ_SOURCES)) $(ARCHIVE)
 
 $(BUILD)/tests/fuzz/replay_test: $(call objects,$(FUZZ_SOURCES))
 
-# A report ends the program at once, so that not even a test that kills its daemon can miss one.
+# Reports go to files, since a daemon's own output is lost with its test's folder.
+THREAD_REPORTS := $(abspath $(BUILD))/threads/reports
 test-threads:
 	@scripts/need $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@+TSAN_OPTIONS=halt_on_error=1 $(SUBMAKE) -Otarget BUILD=$(BUILD)/threads ONLY= \
-		CFLAGS='-O1 -g -fsanitize=thread' $(THREAD_TESTS:%=$(BUILD)/threads/tests/system/%_test.run)
+	@rm -rf $(THREAD_REPORTS) && mkdir -p $(THREAD_REPORTS)
+	@+TSAN_OPTIONS='halt_on_error=1 log_path=$(THREAD_REPORTS)/pid' $(SUBMAKE) -Otarget ONLY= \
+		BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' \
+		$(THREAD_TESTS:%=$(BUILD)/threads/tests/system/%_test.run); \
+		status=$$?; ! grep -rh '' $(THREAD_REPORTS) && exit $$status
