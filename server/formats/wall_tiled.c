@@ -122,6 +122,9 @@ static enum fog_status read_extent(struct tiled *tiled, const json_t *root,
                                        fmax(high.z, at.z + tiled_number(chunk, "height"))};
         }
     }
+    if (isnan(high.x) || isnan(high.z)) {
+        return error_fail(tiled->error, FOG_INVALID, "the map's width and height must be numbers");
+    }
     if (low->x < 0 || low->z < 0) {
         wall_map_warn(tiled->map,
                       "this infinite map starts at tile (%g, %g), so that tile, not (0, 0), is its "

@@ -83,6 +83,10 @@ START_TEST(what_is_no_square_tiled_map_is_refused)
     sketch_refuses("a.tmj", "{\n\"a\":", FOG_INVALID, ":2: this is not JSON");
     sketch_refuses("a.json", "{\"resolution\":{}}", FOG_INVALID, "end its name in .uvtt");
     sketch_refuses("a.tmj", tmj("'orientation':'hexagonal','layers':[]"), FOG_INVALID, "hexagonal");
+    sketch_refuses(
+        "a.tmj",
+        sketch_json(test_format("{'width':null,'tilewidth':1,'tileheight':1,'layers':[]}")),
+        FOG_INVALID, "width and height must be numbers");
     sketch_refuses("a.tmx", tmx(70000, 1, ""), FOG_OVER_LIMIT, "70000 x 1");
     const char *groups = "";
     for (int depth = 1; depth <= 100; depth++) {
