@@ -250,7 +250,7 @@ static enum fog_status parse(struct tmx *tmx, const struct wall_reader *reader)
             XML_STATUS_OK &&
         tmx->status == FOG_OK) {
         tmx->status = error_fail(tmx->error, FOG_INVALID,
-                                 "this is not sound XML (%s); save it from Tiled again",
+                                 "this is not sound XML in UTF-8 (%s); save it from Tiled again",
                                  XML_ErrorString(XML_GetErrorCode(tmx->parser)));
     }
     if (tmx->status != FOG_OK) {
