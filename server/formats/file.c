@@ -64,6 +64,13 @@ static enum fog_status flush_path(const char *path, struct fog_error *error)
     return status;
 }
 
+enum fog_status file_flush_name(const char *path, struct fog_error *error)
+{
+    char folder[PATH_MAX];
+    text_copy(folder, sizeof folder, path);
+    return flush_path(dirname(folder), error);
+}
+
 enum fog_status file_publish(const char *from, const char *to, struct fog_error *error)
 {
     const enum fog_status status = flush_path(from, error);
@@ -73,9 +80,7 @@ enum fog_status file_publish(const char *from, const char *to, struct fog_error 
     if (rename(from, to) != 0) {
         return file_fail(error, "replace", to);
     }
-    char folder[PATH_MAX];
-    text_copy(folder, sizeof folder, to);
-    return flush_path(dirname(folder), error);
+    return file_flush_name(to, error);
 }
 
 enum fog_status file_replace(const char *path, struct bytes contents, struct fog_error *error)

@@ -13,6 +13,9 @@ FOG_MUST_USE enum fog_status file_read(const char *path, size_t limit_bytes,
 FOG_MUST_USE enum fog_status file_replace(const char *path, struct bytes contents,
                                           struct fog_error *error);
 
+/* Flushes the folder that holds `path`, without which a new name may not outlast the power. */
+FOG_MUST_USE enum fog_status file_flush_name(const char *path, struct fog_error *error);
+
 /* Flushes `from` to disk, renames it, and flushes the rename. */
 FOG_MUST_USE enum fog_status file_publish(const char *from, const char *to,
                                           struct fog_error *error);

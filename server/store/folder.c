@@ -19,10 +19,17 @@ static enum fog_status make_folders(char *path, struct fog_error *error)
 {
     for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
         *slash = '\0';
-        mkdir(path, 0755); /* If this fails, so does the last one. */
+        /* If this one cannot be made, nor can the last. */
+        const bool is_unflushed = mkdir(path, 0755) == 0 && file_flush_name(path, error) != FOG_OK;
         *slash = '/';
+        if (is_unflushed) {
+            return error->status;
+        }
     }
-    return mkdir(path, 0700) == 0 || errno == EEXIST ? FOG_OK : file_fail(error, "make", path);
+    if (mkdir(path, 0700) == 0) {
+        return file_flush_name(path, error);
+    }
+    return errno == EEXIST ? FOG_OK : file_fail(error, "make", path);
 }
 
 enum fog_status folder_name_files(struct folder *folder, const char *path, struct fog_error *error)
