@@ -87,11 +87,32 @@ static void migrate(struct database *database, int version, int64_t now_ms)
     database_execute(database, sql);
 }
 
+/* A crash while a new file changes to WAL leaves a journal, which only a writer can roll back. */
+static enum fog_status roll_back(const char *path, struct fog_error *error)
+{
+    char journal[PATH_MAX];
+    struct database database;
+    snprintf(journal, sizeof journal, "%s-journal", path);
+    if (access(journal, F_OK) != 0) {
+        return FOG_OK;
+    }
+    const enum fog_status status = database_open(&database, path, DATABASE_WRITE, error);
+    if (status == FOG_OK) {
+        /* If this fails, so does the check that follows, which says why. */
+        database_read_integer(&database, "PRAGMA schema_version");
+        database_close(&database);
+    }
+    return status;
+}
+
 enum fog_status schema_open(struct database *database, const char *path, int64_t now_ms,
                             struct fog_error *error)
 {
     int version = 0;
-    enum fog_status status = access(path, F_OK) == 0 ? schema_check(path, &version, error) : FOG_OK;
+    enum fog_status status = FOG_OK;
+    if (access(path, F_OK) == 0 && (status = roll_back(path, error)) == FOG_OK) {
+        status = schema_check(path, &version, error);
+    }
     if (status != FOG_OK ||
         (status = database_open(database, path, DATABASE_WRITE, error)) != FOG_OK) {
         return status;
