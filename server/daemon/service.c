@@ -113,6 +113,7 @@ static enum fog_status recover(struct service *service, struct fog_error *error)
         folder_read_keys(folder, &service->trust.keyring, error) != FOG_OK ||
         schema_open(&databases[WRITER], folder->database, service->engine->now.wall_ms, error) !=
             FOG_OK ||
+        schema_settle(&databases[WRITER], error) != FOG_OK ||
         catalogue_write(&databases[WRITER], config->scenes.items, config->scenes.count, true,
                         service->context->host.config_path, error) != FOG_OK ||
         catalogue_name_realm(&databases[WRITER], config->server.realm, error) != FOG_OK ||

@@ -128,6 +128,18 @@ enum fog_status schema_open(struct database *database, const char *path, int64_t
     return status;
 }
 
+enum fog_status schema_settle(struct database *writer, struct fog_error *error)
+{
+    database_execute(writer, "PRAGMA wal_checkpoint(PASSIVE)");
+    /* It changes nothing, but any commit starts the WAL afresh, and syncs that. */
+    migrate(writer, migration_count, 0);
+    const enum fog_status status = database_end(writer, error);
+    if (status != FOG_OK) {
+        error_prefix(error, "%s: ", sqlite3_db_filename(writer->connection, "main"));
+    }
+    return status;
+}
+
 void schema_remove_file(const char *path)
 {
     static const char *const suffixes[] = {"", "-wal", "-shm", "-journal"};

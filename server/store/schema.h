@@ -12,6 +12,12 @@ FOG_MUST_USE enum fog_status schema_check(const char *path, int *version, struct
 FOG_MUST_USE enum fog_status schema_open(struct database *database, const char *path,
                                          int64_t now_ms, struct fog_error *error);
 
+/*
+ * Makes sure that all that can be read is on disk. A commit whose sync failed, or was cut short by
+ * a kill, is still in the page cache; and after a failure Linux does not write it out again.
+ */
+FOG_MUST_USE enum fog_status schema_settle(struct database *writer, struct fog_error *error);
+
 /* Removes a database that is not open, and whatever SQLite keeps beside it. */
 void schema_remove_file(const char *path);
 
