@@ -100,6 +100,18 @@ static bool open_replaced(const struct folder *folder, struct database *replaced
     return database_open(replaced, folder->database, DATABASE_READ, NULL) == FOG_OK;
 }
 
+/* The file is renamed without its WAL. Closing would fold that in too, but hides a failure. */
+static enum fog_status commit_and_fold(struct database *database, struct fog_error *error)
+{
+    if (database_end(database, error) != FOG_OK) {
+        return error->status;
+    }
+    if (database_read_integer(database, "PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
+        database_fail(database, FOG_CONFLICT, "another program is reading it; close that");
+    }
+    return database_end(database, error);
+}
+
 static enum fog_status prepare_draft(const struct folder *folder, const struct scene_plan *plans,
                                      size_t plan_count, const struct audit_entry *entry,
                                      struct fog_error *error)
@@ -121,7 +133,7 @@ static enum fog_status prepare_draft(const struct folder *folder, const struct s
             database_close(&replaced);
         }
         audit_append(&draft, entry);
-        status = database_end(&draft, error);
+        status = commit_and_fold(&draft, error);
     }
     database_close(&draft);
     return status;
@@ -148,7 +160,11 @@ static enum fog_status keep_aside(const char *path, const char *suffix, struct f
     char to[PATH_MAX];
     snprintf(from, sizeof from, "%s%s", path, suffix);
     snprintf(to, sizeof to, "%s.before-restore%s", path, suffix);
-    return rename(from, to) == 0 || errno == ENOENT ? FOG_OK : file_fail(error, "rename", from);
+    if (rename(from, to) != 0 && errno != ENOENT) {
+        return file_fail(error, "rename", from);
+    }
+    /* A file system may reorder renames, and the old WAL must never meet the new file. */
+    return file_flush_name(to, error);
 }
 
 /* Keys that descend from the backup's stay, so that a restore undoes no rotation or revocation. */
@@ -192,7 +208,7 @@ static enum fog_status begin_epoch(const struct folder *folder, struct database 
     query_bind(&update, epoch);
     query_bind_unsigned(&update, schema_ledger_start((uint64_t)epoch));
     query_run(&update);
-    return database_end(database, error);
+    return commit_and_fold(database, error);
 }
 
 /* A WAL belongs to its file, so it goes along, and an earlier restore's must not stay behind. */
