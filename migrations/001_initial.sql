@@ -102,6 +102,7 @@ CREATE TABLE progress (
     ground_xp INTEGER NOT NULL,
     kept_area REAL NOT NULL,
     instance_coverage INTEGER NOT NULL,
+    checksum INTEGER NOT NULL, -- Of what award ids derive from.
     PRIMARY KEY (character, scene)
 ) STRICT, WITHOUT ROWID;
 

@@ -72,7 +72,7 @@ static void save_character(struct database *database, const struct character_sum
 static void save_progress(struct database *database, const struct saved_progress *saved)
 {
     struct query save =
-        database_query(database, "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        database_query(database, "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     query_bind(&save, saved->character);
     query_bind(&save, saved->progress.scene);
     query_bind(&save, saved->progress.resets);
@@ -82,6 +82,7 @@ static void save_progress(struct database *database, const struct saved_progress
     query_bind(&save, saved->progress.ground_xp);
     query_bind_real(&save, saved->progress.kept_area);
     query_bind_unsigned(&save, saved->progress.instance_coverage);
+    query_bind(&save, row_progress_checksum(saved->character, &saved->progress));
     query_run(&save);
 }
 

@@ -34,11 +34,13 @@ static bool read_summary(struct database *database, struct character_summary *su
     return true;
 }
 
+/* With a count that is wrong or a row that is gone, it would earn the same award ids again. */
 static void read_progress(struct database *database, struct character *character)
 {
+    uint64_t xp = 0;
     struct query query =
         database_query(database, "SELECT scene, resets, xp, ground_awards, paid_area, ground_xp, "
-                                 "kept_area, instance_coverage"
+                                 "kept_area, instance_coverage, checksum"
                                  " FROM progress WHERE character = ?");
     query_bind(&query, character->summary.id);
     while (query_next(&query)) {
@@ -51,9 +53,16 @@ static void read_progress(struct database *database, struct character *character
         progress.ground_xp = query_integer(&query);
         progress.kept_area = query_real(&query);
         progress.instance_coverage = query_unsigned(&query);
-        if (!ARRAY_PUSH(&character->progress, (struct scene_progress){.progress = progress})) {
+        xp += (uint64_t)progress.xp;
+        if (query_integer(&query) != row_progress_checksum(character->summary.id, &progress)) {
+            database_fail(database, FOG_DAMAGED, "its count of awards fails its checksum");
+        } else if (!ARRAY_PUSH(&character->progress,
+                               (struct scene_progress){.progress = progress})) {
             database_fail_for_memory(database);
         }
+    }
+    if (xp != (uint64_t)character->summary.xp) {
+        database_fail(database, FOG_DAMAGED, "its XP is not the sum of its scenes'");
     }
 }
 
@@ -208,8 +217,8 @@ void store_load(struct database *database, struct load *load)
     database_begin(database);
     const bool is_stored = read_summary(database, &character->summary);
     const int64_t map_id = read_maps(database, load);
+    read_progress(database, character);
     if (is_stored) {
-        read_progress(database, character);
         read_discoveries(database, character);
         read_groups(database, character);
         read_leash(database, character);

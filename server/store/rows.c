@@ -3,10 +3,18 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "world/character.h"
+
 int64_t row_checksum(int64_t key, struct bytes bytes)
 {
     const uLong start = crc32_z(0, (const Bytef *)&key, sizeof key);
     return (int64_t)(bytes.size ? crc32_z(start, bytes.data, bytes.size) : start);
+}
+
+int64_t row_progress_checksum(int64_t character, const struct progress *progress)
+{
+    const uint64_t counts[] = {progress->scene, progress->resets, progress->ground_awards};
+    return row_checksum(character, (struct bytes){(const uint8_t *)counts, sizeof counts});
 }
 
 void row_bind_place(struct query *query, const struct place *place)

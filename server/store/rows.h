@@ -19,6 +19,9 @@ static inline int64_t row_block_id(int64_t map_id, enum plane plane, uint32_t nu
 /* A CRC-32 that starts from the row's key, so that a row in the wrong place fails it too. */
 int64_t row_checksum(int64_t key, struct bytes bytes);
 
+struct progress;
+int64_t row_progress_checksum(int64_t character, const struct progress *progress);
+
 /* The columns scene, floor, instance, time_ms, x, y, z. */
 void row_bind_place(struct query *query, const struct place *place);
 struct place row_read_place(struct query *query);

@@ -85,6 +85,26 @@ START_TEST(an_unreadable_character_is_refused_and_its_journal_kept)
 }
 END_TEST
 
+START_TEST(a_character_that_could_earn_its_award_ids_again_is_refused)
+{
+    static const char *const harms[] = {
+        "UPDATE progress SET ground_awards = ground_awards - 1 WHERE character = 1",
+        "UPDATE progress SET resets = 1 WHERE character = 1",
+        "DELETE FROM progress WHERE character = 1",
+        "DELETE FROM character WHERE id = 1; DELETE FROM map WHERE owner = 1",
+    };
+    for (size_t i = 0; i < COUNT_OF(harms); i++) {
+        struct rig *rig = two_stored_walkers();
+        struct fog_error error;
+        rig_tamper(rig, harms[i]);
+        ASSERT_FAILS(cache_check_readable(rig_character(rig_start(rig), 1, FIELD, 0), &error),
+                     FOG_DAMAGED, "character 1");
+        ASSERT_OK(cache_check_readable(rig_character(rig, 2, FIELD, 0), &error));
+        rig_destroy(rig);
+    }
+}
+END_TEST
+
 START_TEST(a_damaged_journal_stops_recovery)
 {
     struct rig *rig = rig_start(rig_create());
@@ -119,7 +139,8 @@ START_TEST(a_journal_with_a_row_missing_stops_recovery)
 }
 END_TEST
 
-TEST_MAIN(a_journal_with_a_row_missing_stops_recovery,
+TEST_MAIN(a_character_that_could_earn_its_award_ids_again_is_refused,
+          a_journal_with_a_row_missing_stops_recovery,
           a_damaged_block_is_set_aside_and_its_ground_pays_once,
           a_missing_block_is_noted_and_its_ground_pays_once,
           damage_found_during_replay_loses_no_later_step,
