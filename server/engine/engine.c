@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "engine/cache.h"
@@ -18,7 +19,8 @@ enum {
 };
 
 enum {
-    EXPIRY_INTERVAL_MS = 250
+    EXPIRY_INTERVAL_MS = 250,
+    LEAST_CLOCK_JUMP_MS = 5000,
 };
 
 static void finish_commit(struct job *job);
@@ -200,8 +202,22 @@ static void finish_commit(struct job *job)
     destroy_commit(commit);
 }
 
+static void follow_wall_clock(struct engine *engine)
+{
+    const int64_t lead_ms = engine->now.wall_ms - engine_steady_ms(engine);
+    const int64_t jump_ms = engine->wall_lead_ms != 0 ? lead_ms - engine->wall_lead_ms : 0;
+    engine->wall_lead_ms = lead_ms;
+    if (imaxabs(jump_ms) >= LEAST_CLOCK_JUMP_MS) {
+        log_warning(engine->log,
+                    "the clock has jumped %.0f s %s; tokens and lifetimes go by the new time",
+                    (double)imaxabs(jump_ms) / 1000, jump_ms > 0 ? "forward" : "back");
+        streams_shift_time(engine, jump_ms);
+    }
+}
+
 void engine_tick(struct engine *engine)
 {
+    follow_wall_clock(engine);
     cache_unload_idle(engine);
     streams_expire(engine);
     runs_expire(engine);

@@ -117,6 +117,7 @@ struct engine {
     size_t player_stream_count;
     struct link changed_streams;
     int64_t expire_streams_at_ms;
+    int64_t wall_lead_ms; /* Over the steady clock, at the last tick. 0 before the first. */
 };
 
 /* The caller then sets the ports, limits, counts and world, and recovers. NULL if out of memory. */

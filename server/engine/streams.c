@@ -86,7 +86,10 @@ enum fog_status streams_recover(struct engine *engine, const struct stream_summa
 
 void stream_note_change(struct engine *engine, struct stream *stream)
 {
-    stream->summary.seen_ms = engine->now.wall_ms;
+    /* By the wall clock as the last tick knew it, or a jump since then would count twice. */
+    stream->summary.seen_ms = engine->wall_lead_ms != 0
+                                  ? engine_steady_ms(engine) + engine->wall_lead_ms
+                                  : engine->now.wall_ms;
     stream->changed_in_commit = engine->open->number;
     list_append(&engine->changed_streams, &stream->changed);
 }
@@ -106,6 +109,16 @@ enum fog_status streams_save(struct engine *engine, struct commit *commit)
         }
     }
     return FOG_OK;
+}
+
+void streams_shift_time(struct engine *engine, int64_t jump_ms)
+{
+    for (size_t slot = 0; slot < engine->streams.capacity; slot++) {
+        struct stream *stream = engine->streams.slots[slot].value;
+        if (stream != NULL) {
+            stream->summary.seen_ms += jump_ms;
+        }
+    }
 }
 
 static bool has_expired(const struct engine *engine, const struct stream *stream)

@@ -42,6 +42,9 @@ void stream_note_change(struct engine *engine, struct stream *stream);
 void stream_refuse(struct engine *engine, struct stream *stream, uint64_t last, uint64_t count);
 
 FOG_MUST_USE enum fog_status streams_save(struct engine *engine, struct commit *commit);
+
+/* After the wall clock has jumped, so that no stream is any older or younger for it. */
+void streams_shift_time(struct engine *engine, int64_t jump_ms);
 void streams_expire(struct engine *engine);
 void streams_free(struct engine *engine);
 
