@@ -6,6 +6,7 @@
 #include "base/version.h"
 #include "daemon/phases.h"
 #include "daemon/systemd.h"
+#include "daemon/vitals.h"
 
 enum {
     TICK_MS = 1000,
@@ -146,6 +147,7 @@ static void tick(uv_timer_t *timer)
     if (daemon->service != NULL) {
         service_tick(daemon->service);
     }
+    vitals_check(daemon);
     phase_recover(daemon);
 }
 

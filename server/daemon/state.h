@@ -23,6 +23,8 @@ struct daemon {
     int64_t leaving_since_ms;
     bool must_stop;
     bool must_reload;
+    bool is_stuck; /* On a commit. This and the next are as last logged. */
+    bool lacks_descriptors;
     struct fog_error failure; /* What the process exits with. */
 
     uv_work_t recovery;
