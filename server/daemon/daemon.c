@@ -1,9 +1,7 @@
 #include "daemon/daemon.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/version.h"
 #include "daemon/phases.h"
 #include "daemon/systemd.h"
 #include "daemon/vitals.h"
@@ -184,7 +182,6 @@ static void open_handles(struct daemon *daemon)
 static enum fog_status start(struct daemon *daemon, struct fog_error *error)
 {
     struct service_context *context = &daemon->context;
-    struct service *service;
     context->log.level = context->config.server.log_level;
     context->log.to_journal = systemd_takes_the_log();
     log_warnings(context);
@@ -199,20 +196,10 @@ static enum fog_status start(struct daemon *daemon, struct fog_error *error)
     };
     if (kernel_choose(getenv("FOG_KERNEL"), &context->kernel, error) != FOG_OK ||
         folder_open(&context->folder, context->config.server.data, error) != FOG_OK ||
-        entrances_open(&daemon->entrances, &daemon->loop, context, error) != FOG_OK ||
-        (service = service_recover(context, error)) == NULL ||
-        phase_serve(daemon, service, error) != FOG_OK) {
+        entrances_open(&daemon->entrances, &daemon->loop, context, error) != FOG_OK) {
         return error->status;
     }
-    const struct engine *engine = service->engine;
-    log_info(
-        &context->log,
-        "fogd %s is ready on %s, HTTP %s, HTTPS %s; realm %s, data in %s, %s kernel; replayed %zu "
-        "characters in %" PRId64 " ms",
-        FOG_VERSION, context->host.listen, context->host.http, context->host.https, engine->realm,
-        context->folder.path, kernel_name(context->kernel), engine->unsaved_count,
-        engine_steady_ms(engine) - context->host.started_ms);
-    systemd_say_ready();
+    phase_start(daemon);
     return FOG_OK;
 }
 

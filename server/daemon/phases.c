@@ -1,5 +1,8 @@
 #include "daemon/phases.h"
 
+#include <inttypes.h>
+
+#include "base/version.h"
 #include "daemon/systemd.h"
 
 enum {
@@ -7,6 +10,8 @@ enum {
     LEAVING_TIMEOUT_MS = 20 * 1000,
     /* How long peers have to read their last ack. */
     PARTING_MS = 250,
+    /* HTTP callers wait out a quick start. It ends before the first second's tick. */
+    HTTP_WAIT_MS = 900,
 };
 
 static void stop_admitting(struct daemon *daemon, enum fog_status status, const char *cause)
@@ -16,7 +21,9 @@ static void stop_admitting(struct daemon *daemon, enum fog_status status, const 
     systemd_say_status(daemon->context.host.trouble.message);
 }
 
-enum fog_status phase_serve(struct daemon *daemon, struct service *service, struct fog_error *error)
+/* Takes a recovered service, even if it fails. */
+static enum fog_status serve(struct daemon *daemon, struct service *service,
+                             struct fog_error *error)
 {
     const enum fog_status status = service_start(service, &daemon->loop, error);
     if (status != FOG_OK) {
@@ -84,6 +91,27 @@ static void run_recovery(uv_work_t *work)
     daemon->recovered = service_recover(&daemon->context, &daemon->recovery_error);
 }
 
+static void announce(struct daemon *daemon)
+{
+    struct service_context *context = &daemon->context;
+    const struct engine *engine = daemon->service->engine;
+    struct gate *gate = &daemon->entrances.gate;
+    if (!gate->is_starting) {
+        log_info(&context->log, "recovered, and serving again");
+        return;
+    }
+    gate->is_starting = false;
+    gate->http_waits_until_ms = 0;
+    log_info(
+        &context->log,
+        "fogd %s is ready on %s, HTTP %s, HTTPS %s; realm %s, data in %s, %s kernel; replayed %zu "
+        "characters in %" PRId64 " ms",
+        FOG_VERSION, context->host.listen, context->host.http, context->host.https, engine->realm,
+        context->folder.path, kernel_name(context->kernel), engine->unsaved_count,
+        engine_steady_ms(engine) - context->host.started_ms);
+    systemd_say_ready();
+}
+
 static void finish_recovery(uv_work_t *work, int code)
 {
     (void)code;
@@ -92,8 +120,11 @@ static void finish_recovery(uv_work_t *work, int code)
     daemon->phase = PHASE_DOWN;
     if (daemon->must_stop) {
         service_destroy(daemon->recovered);
-    } else if (daemon->recovered && phase_serve(daemon, daemon->recovered, error) == FOG_OK) {
-        log_info(&daemon->context.log, "recovered, and serving again");
+    } else if (daemon->recovered && serve(daemon, daemon->recovered, error) == FOG_OK) {
+        announce(daemon);
+    } else if (daemon->entrances.gate.is_starting) {
+        daemon->failure = *error;
+        daemon->must_stop = true;
     } else {
         log_error(&daemon->context.log, "cannot recover yet: %s", error->message);
         stop_admitting(daemon, error->status, error->message);
@@ -106,4 +137,15 @@ void phase_recover(struct daemon *daemon)
         daemon->phase = PHASE_RECOVERING;
         uv_queue_work(&daemon->loop, &daemon->recovery, run_recovery, finish_recovery);
     }
+}
+
+void phase_start(struct daemon *daemon)
+{
+    uv_update_time(&daemon->loop);
+    daemon->entrances.gate.is_starting = true;
+    daemon->entrances.gate.http_waits_until_ms = uv_now(&daemon->loop) + HTTP_WAIT_MS;
+    error_set(&daemon->context.host.trouble, FOG_UNAVAILABLE,
+              "the daemon is starting, and replays its journal");
+    daemon->phase = PHASE_DOWN;
+    phase_recover(daemon);
 }

@@ -4,9 +4,8 @@
 
 #include "daemon/state.h"
 
-/* Takes a recovered service, even if it fails. */
-FOG_MUST_USE enum fog_status phase_serve(struct daemon *daemon, struct service *service,
-                                         struct fog_error *error);
+/* Starts the first recovery. If that one fails, the daemon stops. */
+void phase_start(struct daemon *daemon);
 
 /* Starts to wind the service down in good order, if it is serving. */
 void phase_leave(struct daemon *daemon, const char *reason);

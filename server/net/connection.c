@@ -170,7 +170,8 @@ static void turn_away(struct connection *connection, const struct fog_error *err
 bool connection_accept(struct gate *gate, uv_stream_t *listener)
 {
     const bool is_local = listener->type == UV_NAMED_PIPE;
-    if (!is_local && !lobby_has_room(&gate->lobbies[ENTRANCE_TCP], uv_now(listener->loop))) {
+    if (gate->is_starting ||
+        (!is_local && !lobby_has_room(&gate->lobbies[ENTRANCE_TCP], uv_now(listener->loop)))) {
         return false;
     }
     struct connection *connection = calloc(1, sizeof *connection);

@@ -24,7 +24,9 @@ enum entrance {
 
 struct gate {
     struct log *log;
-    struct hub *hub; /* NULL while the daemon is recovering or stopping. */
+    struct hub *hub;  /* NULL while the daemon is recovering or stopping. */
+    bool is_starting; /* Peers on TCP and the admin socket wait meanwhile, in the backlog. */
+    uint64_t http_waits_until_ms; /* So do HTTP callers, until this time on the loop's clock. */
     size_t max_peers;
     size_t network_peers; /* Those that have shown a valid token. The rest are in the lobbies. */
     size_t local_peers;

@@ -54,10 +54,16 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     }
 }
 
+static bool has_room(struct http_server *server)
+{
+    const uint64_t now_ms = uv_now(server->listener.loop);
+    return now_ms >= server->gate->http_waits_until_ms && lobby_has_room(server->lobby, now_ms);
+}
+
 static bool accept_one(struct http_server *server)
 {
     uv_poll_t *listener = &server->listener;
-    if (!lobby_has_room(server->lobby, uv_now(listener->loop))) {
+    if (!has_room(server)) {
         server->waits_for_room = true;
         uv_poll_stop(listener);
         return false;
@@ -149,7 +155,7 @@ void http_turn(struct http_server *server)
     LIST_EACH (link, &server->busy) {
         http_exchange_pace(CONTAINER_OF(link, struct http_exchange, busy));
     }
-    if (server->waits_for_room && lobby_has_room(server->lobby, uv_now(server->listener.loop))) {
+    if (server->waits_for_room && has_room(server)) {
         server->waits_for_room = false;
         uv_poll_start(&server->listener, UV_READABLE, on_connection);
     }
