@@ -1,0 +1,74 @@
+#include "faults/ailments.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#include "base/random.h"
+#include "faults/allocator.h"
+#include "faults/interpose.h"
+
+static struct ailments health;
+static struct ailments *ailments = &health;
+
+__attribute__((constructor)) static void fall_ill(void)
+{
+    ailments = ailments_map(getenv("FOG_AILMENTS"));
+}
+
+bool allocation_fails(bool is_sqlites)
+{
+    static _Thread_local struct random random = {1};
+    (void)is_sqlites;
+    const uint32_t odds = ailments->failing_allocations;
+    return odds != 0 && random_below(&random, odds) == 0 &&
+           !(ailments->spares_the_loop && gettid() == getpid());
+}
+
+/* These tests lose no power, so a sync that succeeds need not be made. */
+static int sync_badly(void)
+{
+    ailments->hung_syncs += ailments->syncs_hang;
+    while (ailments->syncs_hang) {
+        usleep(1000);
+    }
+    errno = EIO;
+    return ailments->syncs_fail ? -1 : 0;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
+INTERPOSED int fsync(int descriptor)
+{
+    (void)descriptor;
+    return sync_badly();
+}
+
+INTERPOSED int fdatasync(int descriptor)
+{
+    (void)descriptor;
+    return sync_badly();
+}
+
+INTERPOSED ssize_t pwrite64(int descriptor, const void *bytes, size_t size, off_t offset)
+{
+    if (ailments->disk_is_full) {
+        errno = ENOSPC;
+        return -1;
+    }
+    return syscall(SYS_pwrite64, descriptor, bytes, size, offset);
+}
+
+INTERPOSED int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    const int result = (int)syscall(SYS_clock_gettime, clock, time);
+    time->tv_sec += ailments->steady_shift_s + (clock == CLOCK_REALTIME) * ailments->wall_shift_s;
+    return result;
+}
+
+INTERPOSED int timespec_get(struct timespec *time, int base)
+{
+    return clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,10 @@
+/* Puts our own, SQLite's and Jansson's allocations at a test's mercy. mk/faults.mk wraps malloc. */
+#ifndef FOG_FAULTS_ALLOCATOR_H
+#define FOG_FAULTS_ALLOCATOR_H
+
+#include <stdbool.h>
+
+/* The program defines it. It is asked before each allocation, on any thread. */
+bool allocation_fails(bool is_sqlites);
+
+#endif
