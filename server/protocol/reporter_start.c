@@ -20,10 +20,16 @@ static struct stream *open_stream(struct session *session, const Fog__Hello *hel
                   hello->stream);
         return NULL;
     }
-    if (stream != NULL && stream->holder != NULL) {
+    struct session *holder = stream ? stream->holder : NULL;
+    if (holder != NULL) {
+        /* The network may have held up the Hello of a connection that has since been replaced. */
+        const struct session *newer = holder->id > session->id ? holder : session;
         error_set(error, FOG_STREAM_TAKEN, "stream \"%s\" has a newer connection, from %s", name,
-                  is_player ? "the same character" : session->address);
-        session_dismiss(stream->holder, error);
+                  is_player ? "the same character" : newer->address);
+        if (newer == holder) {
+            return NULL;
+        }
+        session_dismiss(holder, error);
     }
     /* Whoever resumes a closed stream only wants its last ack, unless a restore closed it again. */
     if (stream == NULL || (stream->summary.is_closed && hello->resume_epoch != engine->epoch)) {

@@ -68,6 +68,20 @@ START_TEST(a_new_connection_takes_over_only_its_own_subjects_stream)
 }
 END_TEST
 
+START_TEST(a_hello_that_was_held_up_does_not_take_the_stream_from_a_newer_connection)
+{
+    struct test_daemon daemon = daemon_start(SCENE);
+    const char *token = peer_token(&daemon, "source", NULL);
+    struct peer *old = peer_connect(&daemon);
+    struct peer *newer = peer_open(&daemon, token, "zone");
+
+    peer_hello(old, token, "zone", 0);
+    peer_expect_goodbye(old, FOG_STREAM_TAKEN, "newer connection");
+    step(newer, 1000, 100);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(a_closed_stream_tells_its_last_ack_and_takes_no_more)
 {
     struct test_daemon daemon = daemon_start(SCENE);
@@ -186,6 +200,7 @@ END_TEST
 
 TEST_MAIN(a_stream_resumes_with_its_trail_and_skips_repeats,
           a_new_connection_takes_over_only_its_own_subjects_stream,
+          a_hello_that_was_held_up_does_not_take_the_stream_from_a_newer_connection,
           a_closed_stream_tells_its_last_ack_and_takes_no_more,
           an_expired_stream_cannot_be_resumed_and_a_held_one_stays,
           late_samples_after_a_hand_over_reveal_but_do_not_move,
