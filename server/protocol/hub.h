@@ -60,6 +60,7 @@ struct hub {
     struct table shelf;   /* The latest publication of each group's map, while anyone holds it. */
     int64_t next_commit_us;
     size_t publishing_bytes; /* Copied tiles and signed snapshots, not yet sent. */
+    int64_t published_ms;    /* The latest time that a snapshot has borne. */
 
     struct link restless; /* Watches with news, which are told at the next pace. */
     int64_t next_views_us;

@@ -101,6 +101,9 @@ static struct publication *create(struct hub *hub, const struct sitter *sitter,
         publication_release(publication);
         return NULL;
     }
+    /* Clients order XP, tier and groups by it, so it must not follow a clock that is set back. */
+    hub->published_ms = MAX_OF(hub->published_ms, publication->snapshot.time_ms);
+    publication->snapshot.time_ms = hub->published_ms;
     count_bytes(publication, sizeof *publication + bytes);
     hub->counts->updates += publication->snapshot.is_update;
     hub->counts->snapshots += !publication->snapshot.is_update;
