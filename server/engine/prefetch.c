@@ -12,7 +12,7 @@ enum {
     CACHE_LINE_BYTES = 64,
 };
 
-_Static_assert((int)CHARACTER_AHEAD < (int)PREFETCH_RING, "the ring must reach back that far");
+_Static_assert((int)SLOT_AHEAD < (int)PREFETCH_RING, "the ring must reach back that far");
 
 static void fetch(const void *start, size_t size)
 {
@@ -91,5 +91,53 @@ void prefetch_ahead(struct prefetcher *prefetcher, const struct world *world,
     for (int stage = 0; stage < GRID_PREFETCH_STAGES; stage++) {
         const size_t ahead = (size_t)(GRID_AHEAD - stage * GRID_SPACING);
         fetch_grid(prefetcher, world, batch, current + ahead, stage);
+    }
+}
+
+/* The entry that will be replayed `ahead` entries from now. */
+static struct scouted *scouted_at(struct scout *scout, size_t ahead)
+{
+    return &scout->ring[(scout->entries_read + PREFETCH_RING - SLOT_AHEAD + ahead) % PREFETCH_RING];
+}
+
+static void scout_read(struct scout *scout, const struct table *characters)
+{
+    const struct entry *entry = record_read(&scout->reader);
+    scout->entries_read++;
+    struct scouted *next = scouted_at(scout, SLOT_AHEAD);
+    *next = (struct scouted){0};
+    if (entry != NULL && characters->count > 0) {
+        const struct step *step = &entry->step;
+        *next = (struct scouted){entry->character, entry->record, NULL,
+                                 step->place.x,    step->place.z, step->radius};
+        __builtin_prefetch(&characters->slots[table_home(characters, (uint64_t)next->id)]);
+    }
+}
+
+void prefetch_replay(struct scout *scout, const struct world *world)
+{
+    do {
+        scout_read(scout, &world->characters);
+    } while (scout->entries_read <= SLOT_AHEAD);
+
+    struct scouted *at = scouted_at(scout, CHARACTER_AHEAD);
+    if (at->id != 0 && (at->character = table_find(&world->characters, (uint64_t)at->id)) != NULL) {
+        fetch(at->character, offsetof(struct character, groups));
+    }
+    at = scouted_at(scout, MAP_AHEAD);
+    if (at->character == NULL || at->record <= at->character->summary.saved_record ||
+        at->character->maps.count == 0 || at->character->progress.count == 0) {
+        at->character = NULL;
+    } else {
+        fetch(at->character->maps.items, sizeof(struct map));
+        fetch(at->character->progress.items, sizeof(struct scene_progress));
+    }
+    for (int stage = 0; stage < GRID_PREFETCH_STAGES; stage++) {
+        at = scouted_at(scout, (size_t)(GRID_AHEAD - stage * GRID_SPACING));
+        const struct map *map = at->character ? at->character->maps.items : NULL;
+        if (map != NULL && map_is_loaded(map)) {
+            grid_prefetch(map->planes[PLANE_WALKED], stage, at->x, at->z, at->radius);
+            __builtin_prefetch(map->planes[PLANE_GIVEN]);
+        }
     }
 }

@@ -6,6 +6,7 @@
 #define FOG_ENGINE_PREFETCH_H
 
 #include "engine/apply.h"
+#include "engine/record.h"
 
 enum {
     PREFETCH_RING = 16
@@ -19,5 +20,23 @@ struct prefetcher {
 /* Call it for each sample in turn, before applying it. It changes nothing. */
 void prefetch_ahead(struct prefetcher *prefetcher, const struct world *world,
                     const struct batch *batch, size_t current);
+
+/* The same for replay, during which no character leaves memory. Set `reader.rest`; zero the rest.
+ */
+struct scout {
+    struct record_reader reader;
+    size_t entries_read;
+    struct scouted {
+        int64_t id;
+        uint64_t record;
+        const struct character *character; /* NULL if it is not loaded, or needs no replay. */
+        float x;
+        float z;
+        float radius;
+    } ring[PREFETCH_RING];
+};
+
+/* Call it before each entry is replayed. It reads the same bytes, some entries ahead. */
+void prefetch_replay(struct scout *scout, const struct world *world);
 
 #endif

@@ -5,6 +5,7 @@
 #include "engine/cache.h"
 #include "engine/checkpoint.h"
 #include "engine/players.h"
+#include "engine/prefetch.h"
 #include "engine/record.h"
 #include "engine/record_cells.h"
 #include "engine/wipes.h"
@@ -163,8 +164,10 @@ enum fog_status replay_records(struct engine *engine, struct bytes records, repl
 {
     const struct replay replay = {engine, loader, context};
     struct record_reader reader = {.rest = records};
+    struct scout scout = {.reader.rest = records};
     const struct entry *entry;
     while (engine->failure.status == FOG_OK && (entry = record_read(&reader)) != NULL) {
+        prefetch_replay(&scout, &engine->world);
         const struct scene *scene = scenes_get(&engine->world.scenes, entry->step.place.scene);
         const uint64_t last = engine->last_replayed_record;
         if (last != 0 && entry->record - last > 1) {
