@@ -19,7 +19,7 @@ static struct child start_players(const struct fogd *fogd, const char *transport
     char players[16];
     char length[16];
     snprintf(program, sizeof program, "%s/fogload", fogd->bench->programs);
-    snprintf(players, sizeof players, "%d", PLAYERS);
+    snprintf(players, sizeof players, "%zu", bench_length(fogd->bench, PLAYERS));
     snprintf(length, sizeof length, "%u", seconds);
     struct child child = child_start(
         COMMAND(program, "--data", fogd->data, "--scene", "bench", "--players", players, "--rate",
@@ -33,11 +33,12 @@ static void measure(const struct bench *bench, const char *transport, const char
 {
     struct fogd fogd;
     fogd_start(&fogd, bench, "sight_radius = 55\n" FOGD_TLS_CONFIG);
+    const double players = (double)bench_length(bench, PLAYERS);
     const struct usage empty = fogd_usage(&fogd);
     const unsigned seconds = (unsigned)bench_length(bench, TIMED_SECONDS);
     const struct child load =
         start_players(&fogd, transport, certificate, seconds + MARGIN_SECONDS);
-    while (fogd_count(&fogd, "peers") < PLAYERS && child_is_running(load)) {
+    while (fogd_count(&fogd, "peers") < players && child_is_running(load)) {
         usleep(POLL_MICROSECONDS);
     }
     sleep(MARGIN_SECONDS / 2);
@@ -60,7 +61,7 @@ static void measure(const struct bench *bench, const char *transport, const char
     snprintf(key, sizeof key, "%s_memory", transport);
     snprintf(name, sizeof name, "Memory a new %s player", transport);
     results_note(bench, (struct figure){
-                            key, name, (after.resident_kib - empty.resident_kib) / PLAYERS, "KiB"});
+                            key, name, (after.resident_kib - empty.resident_kib) / players, "KiB"});
 }
 
 void bench_connections(const struct bench *bench)

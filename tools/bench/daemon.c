@@ -59,14 +59,13 @@ static void compare_with_redis(const struct bench *bench, int radius, struct top
 }
 
 /*
- * A clean stop empties the journal. It then grows until the first checkpoint falls due, and only
+ * An empty journal grows until the first checkpoint falls due, and only
  * at that moment does every character have its longest stretch to replay.
  */
 static void time_recovery(struct fogd *fogd, struct driver *driver)
 {
     driver_disconnect(driver);
-    child_stop(fogd->child);
-    fogd_restart(fogd);
+    fogd_start_afresh(fogd);
     driver_connect(driver, fogd);
     while (fogd_count(fogd, "checkpoints") == 0) {
         driver_send(driver, STEPS_BETWEEN_LOOKS);

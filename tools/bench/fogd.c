@@ -90,6 +90,15 @@ double fogd_count(const struct fogd *fogd, const char *name)
     return count;
 }
 
+/* A stop has a deadline, and on a slow machine leaves some checkpoints to the next. */
+void fogd_start_afresh(struct fogd *fogd)
+{
+    do {
+        child_stop(fogd->child);
+        fogd_restart(fogd);
+    } while (fogd_count(fogd, "loaded_characters") > 0);
+}
+
 void fogd_reload(const struct fogd *fogd, const char *more_config)
 {
     write_config(fogd->config, &fogd->bench->geometry, more_config);

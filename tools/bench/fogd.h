@@ -25,6 +25,9 @@ void fogd_start(struct fogd *fogd, const struct bench *bench, const char *more_c
 /* On the same folder, once the last has ended. Returns when it is ready. */
 void fogd_restart(struct fogd *fogd);
 
+/* Stops and starts it, so that its journal is empty and nobody is in memory. */
+void fogd_start_afresh(struct fogd *fogd);
+
 void fogd_reload(const struct fogd *fogd, const char *more_config);
 
 /* Kills it and removes its folder, so that the disk is not still busy in the next measure. */

@@ -63,13 +63,9 @@ static void drop_from_page_cache(const char *path)
     close(file);
 }
 
-/* Starts the daemon, and returns the seconds until one sample of each has been acknowledged. */
-static double enter(struct fogd *fogd, struct driver *driver)
+/* The seconds until one sample of each has been acknowledged. */
+static double enter(const struct fogd *fogd, struct driver *driver)
 {
-    fogd_restart(fogd);
-    if (fogd_count(fogd, "loaded_characters") > 0) {
-        errx(EXIT_FAILURE, "the daemon loaded veterans before they entered");
-    }
     driver_connect(driver, fogd);
     return driver_run(driver, 1);
 }
@@ -128,7 +124,7 @@ void bench_veterans(const struct bench *bench)
     struct driver *driver = driver_create(&fogd, BENCH_CHARACTERS, 1.0 / SECONDS_A_SAMPLE);
     driver_run(driver, bench_length(bench, HOUR_STEPS) + 1);
     driver_disconnect(driver);
-    child_stop(fogd.child);
+    fogd_start_afresh(&fogd);
     char path[PATH_MAX + 8];
     snprintf(path, sizeof path, "%s/fog.db", fogd.data);
     measure_disk(bench, path);
@@ -139,7 +135,7 @@ void bench_veterans(const struct bench *bench)
     results_note(bench, (struct figure){"memory", "Memory a veteran",
                                         fogd_usage(&fogd).resident_kib / BENCH_CHARACTERS, "KiB"});
     driver_disconnect(driver);
-    child_stop(fogd.child);
+    fogd_start_afresh(&fogd);
     drop_from_page_cache(path);
     results_note(bench, (struct figure){"cold_entry", "Entering, with no page cache",
                                         enter(&fogd, driver), "s"});
