@@ -135,6 +135,7 @@ void describe("the viewer", { timeout: 600_000 }, () => {
       setTimeout(() => void route.continue().catch(String), 500),
     );
     await offer(await daemon.ctl("open"));
+    await painted(page);
     await looks(page, 8, 4, "warm");
     assert.equal(fragmentOf(page).get("at"), "30,20,3.5");
   });
