@@ -84,6 +84,11 @@ static Fog__Position *describe_correction(const struct session *session, Fog__Po
 
 static void report_refusal(struct session *session, uint64_t count, const struct fog_error *error)
 {
+    /* It is no fault of the report's, which the source sends again after the recovery. */
+    if (error->status == FOG_NO_MEMORY) {
+        engine_fail_for_memory(session->hub->engine);
+        return;
+    }
     Fog__Error cause = message_from_error(error);
     Fog__Refusal refusal = FOG__REFUSAL__INIT;
     refusal.first_number = session->reporter.stream->summary.tally.number - count + 1;
