@@ -20,7 +20,11 @@ struct patient {
     uint64_t expected;
 };
 
-#define PLAY_UNTIL(patient, condition) WAIT_UNTIL((game_turn((patient)->game), (condition)))
+#define PLAY_UNTIL(patient, condition)                                                             \
+    for (const int64_t end_ms = fog_now_ms() + 30000; !(condition); usleep(5000)) {                \
+        REQUIRE(fog_now_ms() < end_ms, "gave up waiting until %s", #condition);                    \
+        game_turn((patient)->game);                                                                \
+    }
 
 static void connect_game(struct patient *patient, const char *server_keys)
 {
@@ -77,7 +81,9 @@ static void fail_commits(struct patient *patient, _Atomic bool *ailment, const c
 {
     *ailment = true;
     game_queue(patient->game, REPORTS);
-    PLAY_UNTIL(patient, has_logged(patient, "recovering from disk"));
+    PLAY_UNTIL(patient,
+               has_logged(patient, "recovering from disk") || patient->game->acknowledged > BEFORE);
+    ck_assert_uint_eq(patient->game->acknowledged, BEFORE);
     ck_assert(has_logged(patient, cause));
     assert_ailing(patient, cause);
     if (trial_is_thorough()) {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "faults/cabinet.h"
+#include "faults/deeds.h"
 #include "faults/disk.h"
 #include "faults/trial.h"
 
@@ -53,6 +54,19 @@ static void judge(void *context, size_t moment, const char *folder)
     cabinet_finish(life->cabinet, game);
 }
 
+/* The first file to be removed is the rollback journal of the change to WAL. */
+static void cut_with_hot_journal(struct life *life)
+{
+    size_t moment = 0;
+    while (disk_deeds()->list.items[moment].kind != DEED_UNLINK) {
+        moment++;
+    }
+    trial_name("power lost with a hot journal");
+    disk_recover(moment, OUTAGE_KEEPS, 0, test_path("image"));
+    ck_assert_int_eq(access(test_path("image/lib/data/fog.db-journal"), F_OK), 0);
+    judge(life, moment, test_path("image"));
+}
+
 START_TEST(a_first_start_can_be_cut_anywhere)
 {
     struct life life;
@@ -61,6 +75,7 @@ START_TEST(a_first_start_can_be_cut_anywhere)
     begin(&life);
     cabinet_close(life.cabinet, true);
     disk_try_outages(0, 24, judge, &life);
+    cut_with_hot_journal(&life);
     game_destroy(life.game);
     cabinet_destroy(life.cabinet);
 }
