@@ -63,7 +63,7 @@ static void draw_sample(struct sim *sim, struct deed *deed)
 {
     const struct walker *walker = &sim->model.walkers[deed->owner];
     if (walker->source >= 0 && !sim_chance(sim, 80)) {
-        const float stride = sim_chance(sim, 100) ? 45 : walker->is_in_crypt ? 5 : 12;
+        const float stride = sim_chance(sim, 100) ? 45.0F : walker->is_in_crypt ? 5.0F : 12.0F;
         deed->at = walker->trail;
         deed->at.x += draw_between(sim, -stride, stride);
         deed->at.z += draw_between(sim, -stride, stride);

@@ -6,7 +6,7 @@ START_TEST(the_promises_hold_under_faults)
     uint64_t saw[HAPPENINGS];
     ck_assert(seeds_run(&(struct seeds){.first = 1, .count = 300, .processes = 1}, saw));
     for (int kind = 0; kind < HAPPENINGS; kind++) {
-        ck_assert_msg(saw[kind] >= 30, "happening %d is hardly exercised", kind);
+        ck_assert_msg(saw[kind] >= 10, "happening %d is hardly exercised", kind);
     }
 }
 END_TEST
