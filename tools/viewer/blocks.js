@@ -9,6 +9,12 @@ export const STRIDE = BLOCK + 2;
 const MOST_IN_FLIGHT = 3;
 const REFRESH_GAP_MS = 40;
 const MOST_KEPT = 96;
+const SIDES = [
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0, -1],
+];
 
 /**
  * Planes that are fetched together.
@@ -55,6 +61,18 @@ export class Block {
     return (
       Math.max(Math.abs(this.x + half - eye.x), Math.abs(this.z + half - eye.z)) < half + eye.radius
     );
+  }
+
+  /** Whether anything is visible along its side towards a neighbour. @param {number} dx @param {number} dz */
+  showsTowards(dx, dz) {
+    const first = dx > 0 ? STRIDE - 1 : dz > 0 ? STRIDE * (STRIDE - 1) : 0;
+    const visible = this.planes.get("visible") ?? [];
+    for (let i = 0; i < STRIDE; i++) {
+      if (visible[first + i * (dx === 0 ? 1 : STRIDE)] > 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Past the grid's edge, the last sample is repeated. @param {string} name @param {Uint8Array} bytes @param {Sampled} got */
@@ -155,6 +173,18 @@ export class Blocks {
     }
   }
 
+  /** A view that crosses into a resting block would end in a straight edge. @param {Block} block @param {Feed} feed */
+  #rouseNeighbours(block, feed) {
+    const span = BLOCK * block.step;
+    for (const [dx, dz] of SIDES) {
+      const key = [block.x / span + dx, block.z / span + dz, block.step].join();
+      const last = this.#kept.get(key)?.fetched.get(feed.key);
+      if (last && block.showsTowards(dx, dz)) {
+        last.restMs = feed.fastMs;
+      }
+    }
+  }
+
   /** @param {Block} block @param {Feed} feed @param {number} askedMs */
   async #fetch(block, feed, askedMs) {
     const { step } = block;
@@ -176,6 +206,9 @@ export class Blocks {
           if (text !== null) {
             block.store(name, decode(text), got);
           }
+        }
+        if (feed.followsEye && changed.length > 0) {
+          this.#rouseNeighbours(block, feed);
         }
         const restMs = !last ? 4 * feed.fastMs : changed.length ? feed.fastMs : 2 * last.restMs;
         block.fetched.set(feed.key, {
