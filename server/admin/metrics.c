@@ -109,6 +109,8 @@ static void write_hub_counts(FILE *out, const struct hub_counts *counts)
     counter_by_cause(out, "fogd_goodbyes_total", counts->goodbyes, "Connections that fogd ended.");
     histogram(out, "fogd_ack_duration_seconds", &counts->ack_latency,
               "From applying a source's input until its ack.");
+    histogram(out, "fogd_turn_cpu_seconds", &counts->turn_cpu,
+              "CPU time of one turn of the loop, during which no other input is seen.");
 }
 
 static double oldest_unsaved_s(const struct engine *engine, int64_t now_ms)

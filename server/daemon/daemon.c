@@ -107,6 +107,15 @@ static bool waits_for_time(const struct daemon *daemon)
            (daemon->service != NULL && engine_waits_for_time(daemon->service->engine));
 }
 
+static void count_turn(struct daemon *daemon)
+{
+    const int64_t cpu_us = service_read_cpu_us();
+    if (daemon->turn_ended_cpu_us != 0) {
+        histogram_add(&daemon->context.hub_counts.turn_cpu, cpu_us - daemon->turn_ended_cpu_us);
+    }
+    daemon->turn_ended_cpu_us = cpu_us;
+}
+
 /* Every event only takes note. The work is done here, once a turn of the loop. */
 static void take_turn(uv_prepare_t *prepare)
 {
@@ -134,6 +143,7 @@ static void take_turn(uv_prepare_t *prepare)
     if (daemon->must_stop && daemon->phase == PHASE_DOWN) {
         close_handles(daemon);
     }
+    count_turn(daemon);
 }
 
 static void tick(uv_timer_t *timer)

@@ -23,6 +23,13 @@ struct clock service_read_clock(void)
                           .steady_us = (int64_t)(uv_hrtime() / 1000)};
 }
 
+int64_t service_read_cpu_us(void)
+{
+    struct timespec cpu;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
+    return (int64_t)cpu.tv_sec * 1000000 + cpu.tv_nsec / 1000;
+}
+
 static void run_commit(struct job *job, void *database)
 {
     store_commit(database, CONTAINER_OF(job, struct commit, job));

@@ -61,4 +61,7 @@ void service_destroy(struct service *service);
 
 struct clock service_read_clock(void);
 
+/* The CPU time that this thread has had. Unlike the other clocks, it takes a system call. */
+int64_t service_read_cpu_us(void);
+
 #endif

@@ -32,6 +32,7 @@ struct daemon {
     struct fog_error recovery_error;
 
     uv_prepare_t before_waiting;
+    int64_t turn_ended_cpu_us;
     uv_idle_t busy; /* While it is active, the loop does not wait. */
     uv_timer_t ticker;
     uv_timer_t soon;

@@ -45,6 +45,7 @@ struct hub_counts {
     uint64_t sightings;
     uint64_t calls;
     struct histogram ack_latency;
+    struct histogram turn_cpu;
 };
 
 struct hub {
