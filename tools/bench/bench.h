@@ -38,6 +38,8 @@ void bench_lights(const struct bench *bench);
 void bench_layers(const struct bench *bench);
 void bench_players(const struct bench *bench);
 void bench_heatmap(const struct bench *bench);
+void bench_unruly(const struct bench *bench);
+void bench_scale(const struct bench *bench);
 
 /* Of a bare round trip on loopback whose answer waits for one page to be flushed to disk. */
 double yardstick_p99_ms(const struct bench *bench);

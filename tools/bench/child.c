@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,13 +45,18 @@ static const char *read_log(struct child child, char log[static LOG_BYTES])
     return log;
 }
 
-static void wait_for_success(struct child child)
+static struct child_usage wait_for_success(struct child child)
 {
     int status;
-    if (waitpid(child.pid, &status, 0) != child.pid || status != 0) {
+    struct rusage usage;
+    if (wait4(child.pid, &status, 0, &usage) != child.pid || status != 0) {
         char log[LOG_BYTES];
         errx(EXIT_FAILURE, "%s failed:\n%s", child.name, read_log(child, log));
     }
+    struct timeval cpu;
+    timeradd(&usage.ru_utime, &usage.ru_stime, &cpu);
+    return (struct child_usage){(double)cpu.tv_sec * 1000 + (double)cpu.tv_usec / 1000,
+                                (double)usage.ru_maxrss / 1024};
 }
 
 struct child child_serve(const char *const *command, const char *ready)
@@ -72,17 +79,18 @@ bool child_is_running(struct child child)
            ended.si_pid == 0;
 }
 
-void child_finish(struct child child)
+struct child_usage child_finish(struct child child)
 {
-    wait_for_success(child);
+    const struct child_usage usage = wait_for_success(child);
     close(child.output);
     close(child.errors);
+    return usage;
 }
 
-void child_stop(struct child child)
+struct child_usage child_stop(struct child child)
 {
     kill(child.pid, SIGTERM);
-    child_finish(child);
+    return child_finish(child);
 }
 
 void child_kill(struct child child)
@@ -93,9 +101,9 @@ void child_kill(struct child child)
     close(child.errors);
 }
 
-void child_run(const char *const *command)
+struct child_usage child_run(const char *const *command)
 {
-    child_finish(child_start(command));
+    return child_finish(child_start(command));
 }
 
 json_t *child_run_json(const char *const *command)

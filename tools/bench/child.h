@@ -17,22 +17,27 @@ struct child {
     int errors;
 };
 
+struct child_usage {
+    double cpu_ms;
+    double peak_mib;
+};
+
 /* Starts a program, and later waits for it to succeed. */
 struct child child_start(const char *const *command);
 bool child_is_running(struct child child);
-void child_finish(struct child child);
+struct child_usage child_finish(struct child child);
 
 /* Starts a server, and waits until it has written `ready` to either stream. */
 struct child child_serve(const char *const *command, const char *ready);
 
 /* SIGTERM, which must end it cleanly. */
-void child_stop(struct child child);
+struct child_usage child_stop(struct child child);
 
 /* SIGKILL, and waits until it has gone. */
 void child_kill(struct child child);
 
 /* Runs a program that must succeed. */
-void child_run(const char *const *command);
+struct child_usage child_run(const char *const *command);
 
 /* The same, and parses its output. The caller releases the value. */
 json_t *child_run_json(const char *const *command);

@@ -4,6 +4,7 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/array.h"
 
@@ -109,6 +110,17 @@ void fogd_discard(const struct fogd *fogd)
 {
     child_kill(fogd->child);
     child_run(COMMAND("rm", "-r", "--", fogd->data));
+}
+
+char *fogd_admin_token(const struct fogd *fogd)
+{
+    char program[PATH_MAX];
+    snprintf(program, sizeof program, "%s/fogctl", fogd->bench->programs);
+    json_t *minted = child_run_json(
+        COMMAND(program, "--data", fogd->data, "--json", "token", "--role", "admin"));
+    char *token = bench_need(strdup(json_string_value(json_object_get(minted, "token"))));
+    json_decref(minted);
+    return token;
 }
 
 double report_number(const json_t *report, const char *name)

@@ -49,6 +49,9 @@ struct usage {
 };
 struct usage fogd_usage(const struct fogd *fogd);
 
+/* The caller frees it. */
+char *fogd_admin_token(const struct fogd *fogd);
+
 /* A member that must be there. */
 double report_number(const json_t *report, const char *name);
 

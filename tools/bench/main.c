@@ -32,6 +32,8 @@ static const struct {
     {"layers", bench_layers, true},
     {"players", bench_players, false},
     {"heatmap", bench_heatmap, false},
+    {"unruly", bench_unruly, false},
+    {"scale", bench_scale, false},
 };
 
 static void refuse_part(const char *name)

@@ -1,0 +1,218 @@
+/*
+ * What unruly peers cost an honest source. Quiet and disturbed spells alternate, so that whatever
+ * else the machine does falls on both. UNRULY='doors fills' runs only those pests.
+ */
+#include "bench/unruly.h"
+
+#include <math.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/histogram.h"
+#include "fogload/latency.h"
+
+enum {
+    ROUNDS = 3,
+    SPELL_MS = 600,
+    BEAT_US = 2000,
+    BEAT_SAMPLES = 20,
+    MOST_BEATS = SPELL_MS * 1000 / BEAT_US,
+    HONEST_CHARACTERS = 2000,
+    OUTPUT_BYTES = 16 << 10,
+};
+
+struct swarm {
+    const struct pest *pest;
+    struct line lines[MOST_LINES];
+    char *tokens[MOST_LINES];
+    atomic_bool must_stop;
+};
+
+struct outcome {
+    struct latency quiet;
+    struct latency disturbed;
+    uint64_t served;
+    int longest_turn; /* A bucket of the daemon's histogram. */
+    double resident_mib;
+};
+
+static double now(void)
+{
+    return bench_seconds(CLOCK_MONOTONIC);
+}
+
+static void report_beat(struct line *line)
+{
+    struct spot spots[BEAT_SAMPLES];
+    for (uint64_t i = 0; i < BEAT_SAMPLES; i++) {
+        const uint64_t walker = (line->numbered + i) % HONEST_CHARACTERS;
+        const uint64_t metres = walker * 37 + (line->numbered + i) / HONEST_CHARACTERS;
+        spots[i] = (struct spot){FIRST_HONEST + (int64_t)walker,
+                                 (float)(metres % BENCH_SIDE_METRES), (float)walker};
+    }
+    line_report(line, "bench", 0, spots, BEAT_SAMPLES);
+}
+
+/* It keeps to its beat however late the acks are, so a stall counts for every batch that it hits.
+ */
+static void be_honest(struct line *line, struct latency *latency)
+{
+    double sent_at[MOST_BEATS];
+    const uint64_t first = line->numbered;
+    const double start = now();
+    for (size_t sent = 0, acked = 0; acked < MOST_BEATS;) {
+        for (; sent < MOST_BEATS && start + (double)sent * BEAT_US / 1e6 <= now(); sent++) {
+            report_beat(line);
+            sent_at[sent] = now();
+        }
+        line_write(line, SIZE_MAX);
+        poll(&(struct pollfd){line->socket, POLLIN, 0}, 1, 1);
+        line_read(line);
+        for (; acked < sent && first + (acked + 1) * BEAT_SAMPLES <= line->acked; acked++) {
+            latency_add_seconds(latency, now() - sent_at[acked]);
+        }
+    }
+}
+
+static void let_speak(struct line *line, const struct pest *pest, double elapsed_ms)
+{
+    const double turns = pest->pause_ms ? elapsed_ms / pest->pause_ms : INFINITY;
+    const double stagger = (double)line->index / pest->lines;
+    while ((double)line->asked + stagger <= turns && line->output.size < OUTPUT_BYTES &&
+           (!pest->is_http || line->asked == line->served)) {
+        pest->speak(line, pest);
+        line->asked++;
+        line_write(line, pest->dribbles ? 1 : 0);
+    }
+    line_write(line, pest->dribbles ? 0 : SIZE_MAX);
+}
+
+static void *pester(void *argument)
+{
+    struct swarm *swarm = argument;
+    const struct pest *pest = swarm->pest;
+    struct pollfd waits[MOST_LINES];
+    for (const double start = now(); !swarm->must_stop;) {
+        for (int i = 0; i < pest->lines; i++) {
+            let_speak(&swarm->lines[i], pest, (now() - start) * 1000);
+            waits[i] = (struct pollfd){swarm->lines[i].socket, pest->never_reads ? 0 : POLLIN, 0};
+        }
+        poll(waits, (nfds_t)pest->lines, 1);
+        for (int i = 0; i < pest->lines; i++) {
+            if (waits[i].revents != 0) {
+                line_read(&swarm->lines[i]);
+            }
+        }
+    }
+    return NULL;
+}
+
+/* The loop's turns so far that took more CPU time than each bound. */
+static void count_long_turns(struct stage *stage, double longer[HISTOGRAM_BOUNDS + 1])
+{
+    struct line line = {.is_http = true, .token = stage->admin_token};
+    line_open(&line, stage_address(stage, "http"));
+    const char *text = json_string_value(line_call(&line, "/metrics", ""));
+    for (int i = 0; i <= HISTOGRAM_BOUNDS; i++) {
+        text = strchr(bench_need(strstr(text, "turn_cpu_seconds_bucket{")), ' ');
+        longer[i] = strtod(text, NULL);
+    }
+    for (int i = 0; i <= HISTOGRAM_BOUNDS; i++) {
+        longer[i] = longer[HISTOGRAM_BOUNDS] - longer[i];
+    }
+    line_close(&line);
+}
+
+static void disturb(struct stage *stage, struct swarm *swarm, struct line *honest,
+                    struct outcome *outcome)
+{
+    const struct pest *pest = swarm->pest;
+    for (int i = 0; i < pest->lines; i++) {
+        swarm->lines[i] = (struct line){.index = i,
+                                        .token = swarm->tokens[pest->is_player ? i : 0],
+                                        .is_http = pest->is_http,
+                                        .may_be_refused = pest->may_be_refused};
+        line_open(&swarm->lines[i], stage_address(stage, pest->is_http ? "http" : "listen"));
+    }
+    double before[HISTOGRAM_BOUNDS + 1];
+    double after[HISTOGRAM_BOUNDS + 1];
+    count_long_turns(stage, before);
+    pthread_t thread;
+    swarm->must_stop = false;
+    pthread_create(&thread, NULL, pester, swarm);
+    be_honest(honest, &outcome->disturbed);
+    swarm->must_stop = true;
+    pthread_join(thread, NULL);
+    outcome->resident_mib =
+        fmax(outcome->resident_mib, fogd_usage(&stage->fogd).resident_kib / 1024);
+    count_long_turns(stage, after);
+    while (after[outcome->longest_turn] > before[outcome->longest_turn]) {
+        outcome->longest_turn++;
+    }
+    if (!pest->is_http) {
+        line_call(&stage->admin, "kick", "{\"subject\": \"pest\"}");
+    }
+    for (int i = 0; i < pest->lines; i++) {
+        outcome->served += swarm->lines[i].served;
+        line_close(&swarm->lines[i]);
+    }
+    line_call(&stage->admin, "top", ""); /* Waits behind what they left for the reader. */
+}
+
+static void measure(struct stage *stage, struct line *honest, const struct pest *pest)
+{
+    struct swarm *swarm = bench_need(calloc(1, sizeof *swarm));
+    struct outcome *outcome = bench_need(calloc(1, sizeof *outcome));
+    swarm->pest = pest;
+    for (int i = 0; i < (pest->is_player ? pest->lines : 1); i++) {
+        swarm->tokens[i] = stage_token(stage, "pest", pest->is_player ? FIRST_PLAYER + i : 0);
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        be_honest(honest, &outcome->quiet);
+        disturb(stage, swarm, honest, outcome);
+    }
+    const double quiet = latency_percentile_ms(&outcome->quiet, 99);
+    const double disturbed = latency_percentile_ms(&outcome->disturbed, 99);
+    printf("%-12s %-34s %6.1f %6.1f %6.1f %6.1f %5.1fx %7g %5.0f %9.0f\n", pest->name, pest->deed,
+           latency_percentile_ms(&outcome->quiet, 50),
+           latency_percentile_ms(&outcome->disturbed, 50), quiet, disturbed, disturbed / quiet,
+           (double)histogram_bound_us(MIN_OF(outcome->longest_turn, HISTOGRAM_BOUNDS - 1)) / 1000,
+           outcome->resident_mib, (double)outcome->served * 1000 / (ROUNDS * SPELL_MS));
+    fflush(stdout);
+    for (int i = 0; i < MOST_LINES; i++) {
+        free(swarm->tokens[i]);
+    }
+    free(swarm);
+    free(outcome);
+}
+
+void bench_unruly(const struct bench *bench)
+{
+    struct stage stage;
+    stage_open(&stage, bench);
+    char *token = stage_token(&stage, "honest", 0);
+    struct line honest = {.token = token};
+    line_open(&honest, stage_address(&stage, "listen"));
+    struct latency *warming = bench_need(calloc(1, sizeof *warming));
+    be_honest(&honest, warming);
+    free(warming);
+    printf("\nAcks of a source that sends %d samples every %d ms, quiet and beside other peers, in "
+           "ms.\nNo turn of the loop took more ms of CPU than Turn. The cache is %d MiB.\n\n",
+           BEAT_SAMPLES, BEAT_US / 1000, UNRULY_CACHE_MIB);
+    printf("%-47s %6s %6s %6s %6s %6s %7s %5s %9s\n", "Peers", "p50", "beside", "p99", "beside",
+           "Ratio", "Turn", "MiB", "Served/s");
+    const char *chosen = getenv("UNRULY");
+    for (const struct pest *pest = pests; pest->name != NULL; pest++) {
+        if (chosen == NULL || strstr(chosen, pest->name) != NULL) {
+            measure(&stage, &honest, pest);
+        }
+    }
+    line_close(&honest);
+    free(token);
+    stage_close(&stage);
+}
