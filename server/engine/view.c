@@ -56,10 +56,15 @@ enum fog_status view_merge(struct view *view, const struct layers *layers,
         *view = (struct view){.cells = planes[0]};
         return FOG_OK;
     }
-    view->cells = view->own = grid_create(&scene->plan.geometry);
+    size_t largest = 0;
+    for (size_t i = 1; i < count; i++) {
+        largest = grid_coverage(planes[i]) > grid_coverage(planes[largest]) ? i : largest;
+    }
+    view->cells = view->own =
+        count > 0 ? grid_clone(planes[largest]) : grid_create(&scene->plan.geometry);
     enum fog_status status = view->own ? FOG_OK : FOG_NO_MEMORY;
     for (size_t i = 0; i < count && status == FOG_OK; i++) {
-        status = area_copy(view->own, planes[i], &(struct area){0}, 0);
+        status = i == largest ? FOG_OK : area_copy(view->own, planes[i], &(struct area){0}, 0);
     }
     return status;
 }

@@ -20,6 +20,9 @@ struct grid;
 
 /* All fog. Borrows the geometry. NULL if out of memory. */
 struct grid *grid_create(const struct geometry *geometry);
+
+/* The same cells and stamps, far sooner than area_copy gives them. NULL if out of memory. */
+struct grid *grid_clone(const struct grid *grid);
 void grid_destroy(struct grid *grid);
 
 /* All or nothing: on failure the grid is unchanged, so a retry cannot earn XP twice. */

@@ -77,6 +77,28 @@ static struct block *copy_block(struct grid *grid, const struct block *old, uint
     return block;
 }
 
+struct grid *grid_clone(const struct grid *grid)
+{
+    struct grid *clone = grid_create(grid->geometry);
+    if (clone == NULL) {
+        return NULL;
+    }
+    clone->coverage = grid->coverage;
+    clone->full = grid->full;
+    clone->full_stamp = grid->full_stamp;
+    for (size_t i = 0; i < grid->entries.count; i++) {
+        struct block_entry entry = grid->entries.items[i];
+        if (!ARRAY_RESERVE(&clone->entries, grid->entries.count - i) ||
+            (entry.block = copy_block(clone, entry.block, 0)) == NULL) {
+            grid_destroy(clone);
+            return NULL;
+        }
+        entry.stamp_bound = entry.block->stamp;
+        clone->entries.items[clone->entries.count++] = entry;
+    }
+    return clone;
+}
+
 static struct block_entry *add_entry(struct grid *grid, uint32_t number, uint32_t capacity)
 {
     if (!ARRAY_RESERVE(&grid->entries, 1)) {

@@ -90,6 +90,7 @@ START_TEST(edits_match_a_dense_model)
             cut[i] = inside ? 255 : theirs;
             revealed[i] = inside ? 0 : theirs;
         }
+        struct grid *clone = grid_clone(from);
         ASSERT_OK(area_copy(to, from, &area, 2));
         expect_cells(to, copied);
 
@@ -101,6 +102,9 @@ START_TEST(edits_match_a_dense_model)
         struct grid *rest = area_cut_out(from, &area, 2);
         expect_cells(rest, cut);
         ASSERT_OK(area_reveal(from, &area, 2));
+        ASSERT_OK(area_reveal(clone, &area, 2));
+        expect_cells(clone, revealed);
+        grid_destroy(clone);
         expect_cells(from, revealed);
         grid_destroy(rest);
         grid_destroy(from);
