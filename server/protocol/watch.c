@@ -46,6 +46,18 @@ static void told_destroy(struct told *told)
     }
 }
 
+static size_t bytes_held(const struct watch *watch, const struct told *told)
+{
+    return watch->runs.capacity * sizeof *watch->runs.items + watch->weather.values.size +
+           (told ? told->sees.capacity * sizeof *told->sees.items : 0);
+}
+
+static void recount(struct watch *watch, size_t before, size_t after)
+{
+    watch->held_bytes += after - before;
+    watch->session->watches.held_bytes += after - before;
+}
+
 static struct viewer viewer_of(const struct watch *watch, int64_t observer)
 {
     const struct watch_request *request = &watch->request;
@@ -71,6 +83,7 @@ static void drop_passers_by(struct watch *watch)
         if (told->sees.count == 0 && told->exposure == 0 && viewer.presence == NULL &&
             viewer.team == NULL) {
             link_remove(link);
+            recount(watch, bytes_held(watch, told), bytes_held(watch, NULL));
             table_remove(&watch->told, (uint64_t)told->observer);
             told_destroy(told);
         }
@@ -177,6 +190,7 @@ void watch_destroy(struct watch *watch)
     }
     table_free(&watch->told);
     free(watch->runs.items);
+    watch->session->watches.held_bytes -= watch->held_bytes;
     told_weather_free(&watch->weather);
     free(watch);
 }
@@ -231,6 +245,7 @@ static int64_t tell_of(struct watch *watch, struct told *told, struct view_write
     struct hub *hub = watch->session->hub;
     const struct viewer viewer = viewer_of(watch, told->observer);
     int64_t work = OBSERVER_COST;
+    const size_t held_before = bytes_held(watch, told);
     const bool has_new_cells =
         watch->request.wants_cells && tell_cells(watch, viewer, writer, &work);
     if (watch->request.wants_effects) {
@@ -251,7 +266,9 @@ static int64_t tell_of(struct watch *watch, struct told *told, struct view_write
     if (viewer.presence == NULL && viewer.team == NULL) {
         table_remove(&watch->told, (uint64_t)told->observer);
         told_destroy(told);
+        told = NULL;
     }
+    recount(watch, held_before, bytes_held(watch, told));
     return work;
 }
 

@@ -42,6 +42,7 @@ struct watch {
     uint32_t runs_floor;
     struct told_weather weather;
     bool has_trigger_news;
+    size_t held_bytes; /* Of all that it keeps as last told. */
 };
 
 /* It is due at once. NULL if it cannot be made. */

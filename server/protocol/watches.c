@@ -9,6 +9,7 @@
 enum {
     MOST_FOR_A_PLAYER = 8,
     MOST_FOR_OTHERS = 65536,
+    MOST_HELD_MIB = 256,
     PACE_US = 25 * 1000,
     RESERVED_BUDGET = 256 << 10,
     OBSERVER_COST = 256,
@@ -78,16 +79,22 @@ static enum fog_status add(struct session *session, const Fog__Watch *request, i
     return FOG_OK;
 }
 
+static void end_with_error(struct session *session, uint32_t id, const struct fog_error *error)
+{
+    Fog__Error cause = message_from_error(error);
+    Fog__View view = FOG__VIEW__INIT;
+    view.watch = id;
+    view.error = &cause;
+    SESSION_SEND(session, view, VIEW, &view);
+    watches_remove(session, id);
+}
+
 void watches_add(struct session *session, const Fog__Watch *request, int64_t *budget)
 {
     struct fog_error error;
     watches_remove(session, request->id);
     if (add(session, request, budget, &error) != FOG_OK) {
-        Fog__Error cause = message_from_error(&error);
-        Fog__View view = FOG__VIEW__INIT;
-        view.watch = request->id;
-        view.error = &cause;
-        SESSION_SEND(session, view, VIEW, &view);
+        end_with_error(session, request->id, &error);
     }
 }
 
@@ -122,6 +129,14 @@ void watches_push(struct session *session, int64_t *budget)
         struct watch *watch = CONTAINER_OF(due->next, struct watch, queued);
         if (!watch_tell(watch, &left)) {
             list_append(due, &watch->queued);
+        }
+        if (session->watches.held_bytes > (size_t)MOST_HELD_MIB << 20) {
+            struct fog_error error;
+            error_set(&error, FOG_OVER_LIMIT,
+                      "this peer's watches see more than the limit of %d MiB; watch less, or "
+                      "without cells or effects",
+                      MOST_HELD_MIB);
+            end_with_error(session, watch->request.id, &error);
         }
     }
     *budget -= allowed - left;

@@ -13,6 +13,7 @@ struct session;
 struct watches {
     struct table by_id;
     struct link due;
+    size_t held_bytes;
 };
 
 void watches_init(struct session *session);
