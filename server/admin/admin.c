@@ -62,6 +62,19 @@ static void finish(struct job *job)
     }
 }
 
+static void finish_on_waking(struct waiter *waiter)
+{
+    finish(&CONTAINER_OF(waiter, struct request, waiter)->job);
+}
+
+/* Building an answer can take long, and many queries may come back at once. */
+static void await_turn(struct job *job)
+{
+    struct request *request = CONTAINER_OF(job, struct request, job);
+    request->waiter.wake = finish_on_waking;
+    list_append(&request->admin->hub->chores, &request->waiter.link);
+}
+
 static void run_query(struct job *job, void *database)
 {
     struct request *request = CONTAINER_OF(job, struct request, job);
@@ -72,7 +85,7 @@ static void start_query(struct waiter *waiter)
 {
     struct request *request = CONTAINER_OF(waiter, struct request, waiter);
     request->awaits_audit = false;
-    request->job.finish = finish;
+    request->job.finish = request->only_reads && request->handler->finish ? await_turn : finish;
     if (request->handler->query != NULL) {
         worker_submit(request->handler->writes ? request->admin->writer : request->admin->reader,
                       &request->job, run_query);
@@ -110,6 +123,7 @@ static enum fog_status find_handler(struct request *request)
     const char *name = request->call->name;
     const struct call_handler *reading = find_in(reading_calls, name);
     request->handler = reading != NULL ? reading : find_in(changing_calls, name);
+    request->only_reads = reading != NULL;
     if (request->handler == NULL) {
         return error_fail(&request->error, FOG_NOT_FOUND, "this daemon has no call \"%.64s\"",
                           name);

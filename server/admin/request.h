@@ -42,6 +42,7 @@ struct request {
     char *text; /* The answer, once it is printed. */
     struct fog_error error;
 
+    bool only_reads;
     bool awaits_audit;
     struct link link;
     struct waiter waiter;

@@ -233,13 +233,17 @@ bool engine_is_at_rest(const struct engine *engine)
     return engine->writing == NULL && !has_changes(engine) && engine->unsaved_count == 0;
 }
 
+size_t engine_open_bytes(const struct engine *engine)
+{
+    return engine->open->records.size + engine->live.unsaved.part_bytes.size;
+}
+
 bool engine_has_room(struct engine *engine, struct waiter *waiter)
 {
     const struct commit *open = engine->open;
     /* If its own load overfilled the cache, waiting for room would only evict that again. */
     const bool has_cache = waiter->has_unused_load || !cache_is_overfull(engine);
-    if (engine->failure.status == FOG_OK &&
-        open->records.size + engine->live.unsaved.part_bytes.size < MOST_OPEN_RECORD_BYTES &&
+    if (engine->failure.status == FOG_OK && engine_open_bytes(engine) < MOST_OPEN_RECORD_BYTES &&
         open->awards.count < MOST_OPEN_AWARDS && open->urgent_count < MOST_URGENT_CHECKPOINTS &&
         unsaved_live_rows(engine) < MOST_OPEN_LIVE_ROWS && !checkpoint_is_far_behind(engine) &&
         has_cache) {

@@ -147,6 +147,9 @@ void engine_tick(struct engine *engine);
 /* Whether everything is on disk and checkpointed. */
 bool engine_is_at_rest(const struct engine *engine);
 
+/* Of the records and layers that wait for the next commit. */
+size_t engine_open_bytes(const struct engine *engine);
+
 /*
  * The functions that take a waiter say whether to go on now. If not, they wake it when it is worth
  * asking again.

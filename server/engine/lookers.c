@@ -12,7 +12,7 @@
 #define LOOKERS_PART "lookers"
 
 enum {
-    MOST_WORK_CELLS = 1 << 20
+    MOST_WORK_CELLS = 256 << 10
 };
 
 static bool gather(struct engine *engine, const struct presence *eye, struct map_key key,

@@ -63,6 +63,9 @@ static enum handled handle(struct session *session, const Fog__ClientMessage *me
     if (is_hello != (session->state < SESSION_OPEN)) {
         return dismiss_for(session, "Hello must be the first message, and come only once");
     }
+    if (ration_defers(session, message)) {
+        return HANDLE_ON_WAKE;
+    }
     switch (message->body_case) {
     case FOG__CLIENT_MESSAGE__BODY_SAMPLES:
         return reporter_handle_samples(session, message->samples, budget);

@@ -8,6 +8,7 @@
 #define FOG_PROTOCOL_HUB_H
 
 #include "engine/engine.h"
+#include "protocol/turns.h"
 #include "protocol/view_writer.h"
 #include "wire/keyring.h"
 
@@ -21,6 +22,8 @@ struct hub_ports {
     void (*sign)(void *context, struct publication *publication);
     void (*read_awards)(void *context, struct award_page *page);
     void (*call)(void *context, struct call *call);
+    /* The thread's CPU time. With NULL, a turn is taken to last as long as its budget says. */
+    int64_t (*read_cpu_us)(void);
 };
 
 /* Whose signatures count. */
@@ -56,7 +59,8 @@ struct hub {
 
     struct link sessions;
     size_t session_count;
-    struct link ready;
+    struct turns turns;
+    struct link chores;   /* Waiters with work that may be long, of which each run wakes one. */
     struct table rations; /* Of players, by character. */
     struct table shelf;   /* The latest publication of each group's map, while anyone holds it. */
     int64_t next_commit_us;
@@ -79,6 +83,9 @@ bool hub_run(struct hub *hub);
 
 /* How long the first thing is held back to gather more, or 0 if none is. Run the hub by then. */
 int64_t hub_delay_ms(const struct hub *hub);
+
+/* For measuring work that is done outside a session, to charge it to the turns. */
+int64_t hub_cpu_us(const struct hub *hub);
 
 /* Enforces time limits. Call it about once a second. */
 void hub_tick(struct hub *hub);

@@ -11,12 +11,16 @@ enum {
     BURST_UNITS = 4096,
     COSTLY_UNITS = 100,
     UNIT_US = 1000000 / UNITS_A_SECOND,
+    /* A character may stall the loop for a quarter of a second, and then for 0.5% of the time. */
+    STALL_SPACING = 200,
+    STALL_BURST_US = 250 * 1000,
 };
 
 /* Shared by a character's connections, and kept after them, so that more are worth no more. */
 struct ration {
     int connections;
     int64_t spent_until_us; /* When all that it has asked for would be done, at the steady rate. */
+    int64_t stalled_until_us; /* Likewise for the stalls that it has caused. */
 };
 
 /* NULL if out of memory. */
@@ -84,10 +88,41 @@ enum fog_status ration_charge(struct session *session, const Fog__ClientMessage 
                            : FOG_OK;
 }
 
+static bool has_stalled_enough(const struct hub *hub, const struct ration *ration)
+{
+    return ration->stalled_until_us - hub->engine->now.steady_us >
+           (int64_t)STALL_BURST_US * STALL_SPACING;
+}
+
 enum fog_status ration_charge_call(struct hub *hub, int64_t character, struct fog_error *error)
 {
     struct ration *ration = find_ration(hub, character);
+    if (ration != NULL && has_stalled_enough(hub, ration)) {
+        return error_fail(error, FOG_OVER_LIMIT,
+                          "character %" PRId64 " has made many costly requests; wait a while",
+                          character);
+    }
     return ration != NULL ? spend(hub, ration, COSTLY_UNITS, error) : error_no_memory(error);
+}
+
+void ration_charge_turn(struct hub *hub, const struct claims *claims, int64_t spent_us)
+{
+    struct ration *ration = claims->role == ROLE_PLAYER && spent_us > STALL_US
+                                ? table_find(&hub->rations, (uint64_t)claims->character)
+                                : NULL;
+    if (ration != NULL) {
+        ration->stalled_until_us =
+            MAX_OF(ration->stalled_until_us, hub->engine->now.steady_us) + spent_us * STALL_SPACING;
+    }
+}
+
+bool ration_defers(const struct session *session, const Fog__ClientMessage *message)
+{
+    const bool may_stall = message->body_case == FOG__CLIENT_MESSAGE__BODY_SUBSCRIBE ||
+                           message->body_case == FOG__CLIENT_MESSAGE__BODY_WATCH ||
+                           message->body_case == FOG__CLIENT_MESSAGE__BODY_CALL;
+    return may_stall && session->ration != NULL &&
+           has_stalled_enough(session->hub, session->ration);
 }
 
 void ration_release(struct session *session)
@@ -102,7 +137,8 @@ void ration_forget_rested(struct hub *hub, int64_t now_us)
 {
     for (size_t at = 0; at < hub->rations.capacity;) {
         struct ration *ration = hub->rations.slots[at].value;
-        if (ration != NULL && ration->connections == 0 && ration->spent_until_us <= now_us) {
+        if (ration != NULL && ration->connections == 0 &&
+            MAX_OF(ration->spent_until_us, ration->stalled_until_us) <= now_us) {
             table_remove(&hub->rations, hub->rations.slots[at].key);
             free(ration);
         } else {

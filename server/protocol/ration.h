@@ -3,9 +3,11 @@
 #define FOG_PROTOCOL_RATION_H
 
 #include <fog.pb-c.h>
+#include <stdbool.h>
 
 #include "base/error.h"
 
+struct claims;
 struct hub;
 struct session;
 
@@ -19,6 +21,12 @@ ration_charge(struct session *session, const Fog__ClientMessage *message, struct
 /* The same for a player's call that came by no session. */
 FOG_MUST_USE enum fog_status ration_charge_call(struct hub *hub, int64_t character,
                                                 struct fog_error *error);
+
+/* Counts a turn against a player if it stalled the loop. */
+void ration_charge_turn(struct hub *hub, const struct claims *claims, int64_t spent_us);
+
+/* Whether a player must wait with this, having stalled the loop enough for now. */
+bool ration_defers(const struct session *session, const Fog__ClientMessage *message);
 
 void ration_release(struct session *session);
 

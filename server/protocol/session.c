@@ -65,7 +65,7 @@ void session_close(struct session *session)
     watches_stop(session);
     follower_stop(session);
     link_remove(&session->resume.link);
-    link_remove(&session->ready);
+    link_remove(&session->share.link);
     link_remove(&session->member);
     session->hub->session_count--;
     session_release(session);
@@ -97,8 +97,8 @@ void session_release(struct session *session)
 
 void session_wake(struct session *session)
 {
-    if (session->state != SESSION_CLOSED && !link_is_listed(&session->ready)) {
-        list_append(&session->hub->ready, &session->ready);
+    if (session->state != SESSION_CLOSED) {
+        turns_ask(&session->hub->turns, &session->share);
     }
 }
 
@@ -244,7 +244,7 @@ int64_t session_take_turn(struct session *session, int64_t budget)
         return budget - left;
     }
     /* What this turn sent is about to be handed over, and needs no other turn. */
-    link_remove(&session->ready);
+    link_remove(&session->share.link);
     if (left <= 0 || subscriptions_can_send(session) || watches_can_send(session)) {
         session_wake(session);
     }
@@ -287,7 +287,7 @@ void session_check_time(struct session *session)
         }
     } else if (check_patience(session, &error) != FOG_OK) {
         session_dismiss(session, &error);
-    } else if (subscriptions_are_due(session)) {
+    } else if (subscriptions_are_due(session) || (session->ration && session->message)) {
         session_wake(session);
     }
 }

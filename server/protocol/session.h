@@ -38,7 +38,7 @@ struct session {
     struct hub *hub;
     struct transport *transport;
     struct link member;
-    struct link ready;
+    struct share share;
     enum session_state state;
     int holds;
 

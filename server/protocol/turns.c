@@ -1,0 +1,98 @@
+#include "protocol/turns.h"
+
+#include "base/array.h"
+
+enum {
+    CREDIT_US = 500,
+    MODEST_US = 200,
+    MODEST_MEMORY_US = 250 * 1000,
+    LONGEST_REST_US = 250 * 1000,
+};
+
+void turns_init(struct turns *turns)
+{
+    *turns = (struct turns){0};
+    list_init(&turns->ready);
+    list_init(&turns->backlog);
+}
+
+static bool is_within_share(const struct turns *turns, const struct share *share)
+{
+    return share->used_us <= turns->fair_us + (share->is_modest ? CREDIT_US : 0);
+}
+
+void turns_ask(struct turns *turns, struct share *share)
+{
+    if (!link_is_listed(&share->link)) {
+        list_append(is_within_share(turns, share) ? &turns->ready : &turns->backlog, &share->link);
+    }
+}
+
+struct share *turns_take_ready(struct turns *turns)
+{
+    struct link *link = list_take(&turns->ready);
+    return link ? CONTAINER_OF(link, struct share, link) : NULL;
+}
+
+struct share *turns_take_backlog(struct turns *turns, int64_t now_us)
+{
+    const bool rests = turns_rest(turns, now_us);
+    struct share *least = NULL;
+    LIST_EACH (link, &turns->backlog) {
+        struct share *share = CONTAINER_OF(link, struct share, link);
+        if ((share->is_modest || !rests) && (least == NULL || share->used_us < least->used_us)) {
+            least = share;
+        }
+    }
+    if (least == NULL) {
+        return NULL;
+    }
+    link_remove(&least->link);
+    turns->fair_us = MAX_OF(turns->fair_us, least->used_us);
+    LIST_EACH (link, &turns->backlog) {
+        const struct share *share = CONTAINER_OF(link, struct share, link);
+        if (share->is_modest && is_within_share(turns, share)) {
+            list_append(&turns->ready, link);
+        }
+    }
+    return least;
+}
+
+void turns_charge(struct turns *turns, struct share *share, int64_t spent_us, int64_t now_us)
+{
+    share->used_us = MAX_OF(share->used_us, turns->fair_us) + spent_us;
+    share->is_modest = spent_us <= MODEST_US;
+    if (link_is_listed(&share->link)) {
+        link_remove(&share->link);
+        turns_ask(turns, share);
+    }
+    if (spent_us > STALL_US && now_us < turns->modest_until_us && turns->modest != share) {
+        turns->rests_until_us = now_us + spent_us + MIN_OF(spent_us - STALL_US, LONGEST_REST_US);
+    }
+}
+
+void turns_note_report(struct turns *turns, const struct share *share, int64_t now_us)
+{
+    if (share->is_modest) {
+        turns->modest = share;
+        turns->modest_until_us = now_us + MODEST_MEMORY_US;
+    }
+}
+
+bool turns_rest(const struct turns *turns, int64_t now_us)
+{
+    return now_us < turns->rests_until_us;
+}
+
+bool turns_are_due(const struct turns *turns, int64_t now_us)
+{
+    if (!list_is_empty(&turns->ready)) {
+        return true;
+    }
+    LIST_EACH (link, &turns->backlog) {
+        if (CONTAINER_OF(link, struct share, link)->is_modest || !turns_rest(turns, now_us)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,56 @@
+/*
+ * Whose turn is next: the loop's time is shared out evenly among those who want it.
+ *
+ * A peer that has had no more than its share is served at once. The others wait in a backlog, from
+ * which one is served each time round the loop, whoever has had least. So however many there are, a
+ * modest peer waits for only one of their turns. Time is measured, not estimated, so that no work
+ * is free for want of a price.
+ */
+#ifndef FOG_PROTOCOL_TURNS_H
+#define FOG_PROTOCOL_TURNS_H
+
+#include <stdint.h>
+
+#include "base/list.h"
+
+enum {
+    STALL_US = 2000 /* A turn runs past this only for one piece of work that cannot be cut. */
+};
+
+/* One peer's place. New when zeroed. */
+struct share {
+    struct link link;
+    int64_t used_us; /* Comparable with `fair_us`, below which it is not left to fall. */
+    bool is_modest;  /* Its last turn was short. */
+};
+
+struct turns {
+    struct link ready;
+    struct link backlog;
+    int64_t fair_us;
+    int64_t rests_until_us; /* On the steady clock, like the next. */
+    int64_t modest_until_us;
+    const struct share *modest; /* The last to report. Only ever compared. */
+};
+
+void turns_init(struct turns *turns);
+
+/* Does nothing if it is waiting already. */
+void turns_ask(struct turns *turns, struct share *share);
+
+/* Each gives NULL if there is none. */
+struct share *turns_take_ready(struct turns *turns);
+struct share *turns_take_backlog(struct turns *turns, int64_t now_us);
+
+/* For a turn that began at about `now_us`. */
+void turns_charge(struct turns *turns, struct share *share, int64_t spent_us, int64_t now_us);
+
+/* Its turn brought samples or commands. If it is modest, stalls are spaced out for its sake. */
+void turns_note_report(struct turns *turns, const struct share *share, int64_t now_us);
+
+/* Whether the backlog is held, so that those whom a stall kept waiting get their acks. */
+bool turns_rest(const struct turns *turns, int64_t now_us);
+
+bool turns_are_due(const struct turns *turns, int64_t now_us);
+
+#endif
