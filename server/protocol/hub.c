@@ -138,6 +138,7 @@ static void do_chore(struct hub *hub)
 bool hub_run(struct hub *hub)
 {
     const bool engine_is_busy = hub->engine->failure.status == FOG_OK && engine_work(hub->engine);
+    turns_begin_run(&hub->turns, hub->engine->now.steady_us);
     if (has_chore(hub)) {
         do_chore(hub);
     }

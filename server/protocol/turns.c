@@ -16,6 +16,14 @@ void turns_init(struct turns *turns)
     list_init(&turns->backlog);
 }
 
+void turns_begin_run(struct turns *turns, int64_t now_us)
+{
+    if (turns->owed_rest_us > 0) {
+        turns->rests_until_us = MAX_OF(turns->rests_until_us, now_us + turns->owed_rest_us);
+        turns->owed_rest_us = 0;
+    }
+}
+
 static bool is_within_share(const struct turns *turns, const struct share *share)
 {
     return share->used_us <= turns->fair_us + (share->is_modest ? CREDIT_US : 0);
@@ -67,7 +75,7 @@ void turns_charge(struct turns *turns, struct share *share, int64_t spent_us, in
         turns_ask(turns, share);
     }
     if (spent_us > STALL_US && now_us < turns->modest_until_us && turns->modest != share) {
-        turns->rests_until_us = now_us + spent_us + MIN_OF(spent_us - STALL_US, LONGEST_REST_US);
+        turns->owed_rest_us = MIN_OF(turns->owed_rest_us + spent_us - STALL_US, LONGEST_REST_US);
     }
 }
 
@@ -81,12 +89,12 @@ void turns_note_report(struct turns *turns, const struct share *share, int64_t n
 
 bool turns_rest(const struct turns *turns, int64_t now_us)
 {
-    return now_us < turns->rests_until_us;
+    return turns->owed_rest_us > 0 || now_us < turns->rests_until_us;
 }
 
 bool turns_are_due(const struct turns *turns, int64_t now_us)
 {
-    if (!list_is_empty(&turns->ready)) {
+    if (!list_is_empty(&turns->ready) || turns->owed_rest_us > 0) {
         return true;
     }
     LIST_EACH (link, &turns->backlog) {

@@ -28,12 +28,15 @@ struct turns {
     struct link ready;
     struct link backlog;
     int64_t fair_us;
+    int64_t owed_rest_us;   /* It starts with the next run, however late that comes. */
     int64_t rests_until_us; /* On the steady clock, like the next. */
     int64_t modest_until_us;
     const struct share *modest; /* The last to report. Only ever compared. */
 };
 
 void turns_init(struct turns *turns);
+
+void turns_begin_run(struct turns *turns, int64_t now_us);
 
 /* Does nothing if it is waiting already. */
 void turns_ask(struct turns *turns, struct share *share);

@@ -55,6 +55,7 @@ START_TEST(a_stall_is_followed_by_a_rest_only_for_the_sake_of_another_who_report
     turns_note_report(&turns, &modest, 10000);
     turns_ask(&turns, &greedy);
     turns_charge(&turns, &greedy, 10000, 10000);
+    turns_begin_run(&turns, 20000);
     ck_assert(!turns_are_due(&turns, 20000));
     ck_assert_ptr_null(take(&turns, 20000));
     turns_ask(&turns, &modest);
