@@ -196,7 +196,7 @@ bool api_turn(struct api *api)
     while (hub == NULL && (link = list_take(&api->line)) != NULL) {
         start(CONTAINER_OF(link, struct client, link), NULL);
     }
-    if (hub == NULL || turns_rest(&hub->turns, hub->engine->now.steady_us) ||
+    if (list_is_empty(&api->line) || !turns_admit_chore(&hub->turns, hub->engine->now.steady_us) ||
         api->calls_under_way >= LIMIT_API_CALLS ||
         api->server->held_bytes >= LIMIT_API_HELD_BYTES || (link = list_take(&api->line)) == NULL) {
         return false;
@@ -208,7 +208,7 @@ bool api_turn(struct api *api)
     const int64_t began_us = hub_cpu_us(hub);
     start(client, hub);
     const int64_t spent_us = hub_cpu_us(hub) - began_us;
-    turns_charge(&hub->turns, &(struct share){0}, spent_us, hub->engine->now.steady_us);
+    turns_charge_chore(&hub->turns, spent_us, hub->engine->now.steady_us);
     ration_charge_turn(hub, &caller, spent_us);
     return true;
 }

@@ -123,7 +123,8 @@ static void serve_backlog(struct hub *hub)
 
 static bool has_chore(const struct hub *hub)
 {
-    return !list_is_empty(&hub->chores) && !turns_rest(&hub->turns, hub->engine->now.steady_us);
+    return !list_is_empty(&hub->chores) &&
+           turns_admit_chore(&hub->turns, hub->engine->now.steady_us);
 }
 
 static void do_chore(struct hub *hub)
@@ -131,8 +132,7 @@ static void do_chore(struct hub *hub)
     struct waiter *waiter = CONTAINER_OF(list_take(&hub->chores), struct waiter, link);
     const int64_t began_us = hub_cpu_us(hub);
     waiter->wake(waiter);
-    turns_charge(&hub->turns, &(struct share){0}, hub_cpu_us(hub) - began_us,
-                 hub->engine->now.steady_us);
+    turns_charge_chore(&hub->turns, hub_cpu_us(hub) - began_us, hub->engine->now.steady_us);
 }
 
 bool hub_run(struct hub *hub)

@@ -48,7 +48,7 @@ struct share *turns_take_backlog(struct turns *turns, int64_t now_us)
     struct share *least = NULL;
     LIST_EACH (link, &turns->backlog) {
         struct share *share = CONTAINER_OF(link, struct share, link);
-        if ((share->is_modest || !rests) && (least == NULL || share->used_us < least->used_us)) {
+        if (!(share->has_stalled && rests) && (least == NULL || share->used_us < least->used_us)) {
             least = share;
         }
     }
@@ -70,13 +70,30 @@ void turns_charge(struct turns *turns, struct share *share, int64_t spent_us, in
 {
     share->used_us = MAX_OF(share->used_us, turns->fair_us) + spent_us;
     share->is_modest = spent_us <= MODEST_US;
+    share->has_stalled = spent_us > STALL_US;
     if (link_is_listed(&share->link)) {
         link_remove(&share->link);
         turns_ask(turns, share);
     }
-    if (spent_us > STALL_US && now_us < turns->modest_until_us && turns->modest != share) {
+    if (share->has_stalled && now_us < turns->modest_until_us && turns->modest != share) {
         turns->owed_rest_us = MIN_OF(turns->owed_rest_us + spent_us - STALL_US, LONGEST_REST_US);
     }
+}
+
+bool turns_admit_chore(const struct turns *turns, int64_t now_us)
+{
+    LIST_EACH (link, &turns->backlog) {
+        if (CONTAINER_OF(link, struct share, link)->used_us < turns->chores.used_us) {
+            return false;
+        }
+    }
+    return !turns_rest(turns, now_us);
+}
+
+void turns_charge_chore(struct turns *turns, int64_t spent_us, int64_t now_us)
+{
+    turns->fair_us = MAX_OF(turns->fair_us, turns->chores.used_us);
+    turns_charge(turns, &turns->chores, spent_us, now_us);
 }
 
 void turns_note_report(struct turns *turns, const struct share *share, int64_t now_us)
@@ -98,7 +115,7 @@ bool turns_are_due(const struct turns *turns, int64_t now_us)
         return true;
     }
     LIST_EACH (link, &turns->backlog) {
-        if (CONTAINER_OF(link, struct share, link)->is_modest || !turns_rest(turns, now_us)) {
+        if (!CONTAINER_OF(link, struct share, link)->has_stalled || !turns_rest(turns, now_us)) {
             return true;
         }
     }

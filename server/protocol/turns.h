@@ -20,13 +20,15 @@ enum {
 /* One peer's place. New when zeroed. */
 struct share {
     struct link link;
-    int64_t used_us; /* Comparable with `fair_us`, below which it is not left to fall. */
-    bool is_modest;  /* Its last turn was short. */
+    int64_t used_us;  /* Comparable with `fair_us`, below which it is not left to fall. */
+    bool is_modest;   /* Its last turn was short. */
+    bool has_stalled; /* Or was past STALL_US. */
 };
 
 struct turns {
     struct link ready;
     struct link backlog;
+    struct share chores; /* One share for all the work that is no session's. Never listed. */
     int64_t fair_us;
     int64_t owed_rest_us;   /* It starts with the next run, however late that comes. */
     int64_t rests_until_us; /* On the steady clock, like the next. */
@@ -51,7 +53,10 @@ void turns_charge(struct turns *turns, struct share *share, int64_t spent_us, in
 /* Its turn brought samples or commands. If it is modest, stalls are spaced out for its sake. */
 void turns_note_report(struct turns *turns, const struct share *share, int64_t now_us);
 
-/* Whether the backlog is held, so that those whom a stall kept waiting get their acks. */
+bool turns_admit_chore(const struct turns *turns, int64_t now_us);
+void turns_charge_chore(struct turns *turns, int64_t spent_us, int64_t now_us);
+
+/* Whether chores and those who stall are held, so that those kept waiting get their acks. */
 bool turns_rest(const struct turns *turns, int64_t now_us);
 
 bool turns_are_due(const struct turns *turns, int64_t now_us);

@@ -68,5 +68,23 @@ START_TEST(a_stall_is_followed_by_a_rest_only_for_the_sake_of_another_who_report
 }
 END_TEST
 
-TEST_MAIN(those_who_always_want_more_get_equal_time_whatever_their_turns_cost,
+START_TEST(a_long_chore_waits_until_a_peer_in_the_backlog_has_had_as_much)
+{
+    struct turns turns;
+    turns_init(&turns);
+    struct share busy = {0};
+    turns_ask(&turns, &busy);
+    turns_charge(&turns, &busy, 1000, 0);
+    turns_charge_chore(&turns, 20000, 0);
+    int count = 1;
+    for (; count < 100 && !turns_admit_chore(&turns, 0); count++) {
+        turns_ask(&turns, take(&turns, 0));
+        turns_charge(&turns, &busy, 1000, 0);
+    }
+    ck_assert_int_eq(count, 20);
+}
+END_TEST
+
+TEST_MAIN(a_long_chore_waits_until_a_peer_in_the_backlog_has_had_as_much,
+          those_who_always_want_more_get_equal_time_whatever_their_turns_cost,
           a_stall_is_followed_by_a_rest_only_for_the_sake_of_another_who_reports)
