@@ -65,7 +65,7 @@ static void write_trace(const char *path, struct world world)
     }
 }
 
-static void ask_queries(struct fogd *fogd, struct line *line, struct world world,
+static void ask_queries(struct fogd *fogd, struct cord *cord, struct world world,
                         struct figures *figures)
 {
     static const struct {
@@ -92,17 +92,17 @@ static void ask_queries(struct fogd *fogd, struct line *line, struct world world
                      queries[i].names_character ? "{%s\"character\": %d}" : "{%s}",
                      queries[i].arguments,
                      (int)(random_next(&random) % (uint64_t)world.characters) + 1);
-            line_call(line, queries[i].call, arguments);
+            cord_call(cord, queries[i].call, arguments);
         }
         note(figures, queries[i].label, (cpu_ms(fogd) - before) / REPEATS);
     }
     const double before = cpu_ms(fogd);
     while (!json_is_true(
-        json_object_get(line_call(line, "heatmap", "{\"scene\": \"bench\"}"), "ready"))) {
+        json_object_get(cord_call(cord, "heatmap", "{\"scene\": \"bench\"}"), "ready"))) {
         usleep(POLL_MICROSECONDS);
     }
     note(figures, "heatmap, ms", cpu_ms(fogd) - before);
-    if (report_number(line->answer, "characters") != world.characters) {
+    if (report_number(cord->answer, "characters") != world.characters) {
         errx(EXIT_FAILURE, "the heat map does not count all %d characters", world.characters);
     }
 }
@@ -113,11 +113,11 @@ static void measure_stored(struct fogd *fogd, struct world world, struct figures
     note(figures, "start-up, MiB", fogd_usage(fogd).resident_kib / 1024);
     json_t *status = fogd_status(fogd);
     char *token = fogd_admin_token(fogd);
-    struct line line = {.token = token};
-    line_open(&line, json_string_value(json_object_get(status, "listen")));
-    ask_queries(fogd, &line, world, figures);
+    struct cord cord = {.token = token};
+    cord_open(&cord, json_string_value(json_object_get(status, "listen")));
+    ask_queries(fogd, &cord, world, figures);
     note(figures, "after the queries, MiB", fogd_usage(fogd).resident_kib / 1024);
-    line_close(&line);
+    cord_close(&cord);
     free(token);
     json_decref(status);
 }

@@ -28,8 +28,8 @@ enum {
 
 struct swarm {
     const struct pest *pest;
-    struct line lines[MOST_LINES];
-    char *tokens[MOST_LINES];
+    struct cord cords[MOST_CORDS];
+    char *tokens[MOST_CORDS];
     atomic_bool must_stop;
 };
 
@@ -46,66 +46,66 @@ static double now(void)
     return bench_seconds(CLOCK_MONOTONIC);
 }
 
-static void report_beat(struct line *line)
+static void report_beat(struct cord *cord)
 {
     struct spot spots[BEAT_SAMPLES];
     for (uint64_t i = 0; i < BEAT_SAMPLES; i++) {
-        const uint64_t walker = (line->numbered + i) % HONEST_CHARACTERS;
-        const uint64_t metres = walker * 37 + (line->numbered + i) / HONEST_CHARACTERS;
+        const uint64_t walker = (cord->numbered + i) % HONEST_CHARACTERS;
+        const uint64_t metres = walker * 37 + (cord->numbered + i) / HONEST_CHARACTERS;
         spots[i] = (struct spot){FIRST_HONEST + (int64_t)walker,
                                  (float)(metres % BENCH_SIDE_METRES), (float)walker};
     }
-    line_report(line, "bench", 0, spots, BEAT_SAMPLES);
+    cord_report(cord, "bench", 0, spots, BEAT_SAMPLES);
 }
 
 /* It keeps to its beat however late the acks are, so a stall counts for every batch that it hits.
  */
-static void be_honest(struct line *line, struct latency *latency)
+static void be_honest(struct cord *cord, struct latency *latency)
 {
     double sent_at[MOST_BEATS];
-    const uint64_t first = line->numbered;
+    const uint64_t first = cord->numbered;
     const double start = now();
     for (size_t sent = 0, acked = 0; acked < MOST_BEATS;) {
         for (; sent < MOST_BEATS && start + (double)sent * BEAT_US / 1e6 <= now(); sent++) {
-            report_beat(line);
+            report_beat(cord);
             sent_at[sent] = now();
         }
-        line_write(line, SIZE_MAX);
-        poll(&(struct pollfd){line->socket, POLLIN, 0}, 1, 1);
-        line_read(line);
-        for (; acked < sent && first + (acked + 1) * BEAT_SAMPLES <= line->acked; acked++) {
+        cord_write(cord, SIZE_MAX);
+        poll(&(struct pollfd){cord->socket, POLLIN, 0}, 1, 1);
+        cord_read(cord);
+        for (; acked < sent && first + (acked + 1) * BEAT_SAMPLES <= cord->acked; acked++) {
             latency_add_seconds(latency, now() - sent_at[acked]);
         }
     }
 }
 
-static void let_speak(struct line *line, const struct pest *pest, double elapsed_ms)
+static void let_speak(struct cord *cord, const struct pest *pest, double elapsed_ms)
 {
     const double turns = pest->pause_ms ? elapsed_ms / pest->pause_ms : INFINITY;
-    const double stagger = (double)line->index / pest->lines;
-    while ((double)line->asked + stagger <= turns && line->output.size < OUTPUT_BYTES &&
-           (!pest->is_http || line->asked == line->served)) {
-        pest->speak(line, pest);
-        line->asked++;
-        line_write(line, pest->dribbles ? 1 : 0);
+    const double stagger = (double)cord->index / pest->cords;
+    while ((double)cord->asked + stagger <= turns && cord->output.size < OUTPUT_BYTES &&
+           (!pest->is_http || cord->asked == cord->served)) {
+        pest->speak(cord, pest);
+        cord->asked++;
+        cord_write(cord, pest->dribbles ? 1 : 0);
     }
-    line_write(line, pest->dribbles ? 0 : SIZE_MAX);
+    cord_write(cord, pest->dribbles ? 0 : SIZE_MAX);
 }
 
 static void *pester(void *argument)
 {
     struct swarm *swarm = argument;
     const struct pest *pest = swarm->pest;
-    struct pollfd waits[MOST_LINES];
+    struct pollfd waits[MOST_CORDS];
     for (const double start = now(); !swarm->must_stop;) {
-        for (int i = 0; i < pest->lines; i++) {
-            let_speak(&swarm->lines[i], pest, (now() - start) * 1000);
-            waits[i] = (struct pollfd){swarm->lines[i].socket, pest->never_reads ? 0 : POLLIN, 0};
+        for (int i = 0; i < pest->cords; i++) {
+            let_speak(&swarm->cords[i], pest, (now() - start) * 1000);
+            waits[i] = (struct pollfd){swarm->cords[i].socket, pest->never_reads ? 0 : POLLIN, 0};
         }
-        poll(waits, (nfds_t)pest->lines, 1);
-        for (int i = 0; i < pest->lines; i++) {
+        poll(waits, (nfds_t)pest->cords, 1);
+        for (int i = 0; i < pest->cords; i++) {
             if (waits[i].revents != 0) {
-                line_read(&swarm->lines[i]);
+                cord_read(&swarm->cords[i]);
             }
         }
     }
@@ -115,9 +115,9 @@ static void *pester(void *argument)
 /* The loop's turns so far that took more CPU time than each bound. */
 static void count_long_turns(struct stage *stage, double longer[HISTOGRAM_BOUNDS + 1])
 {
-    struct line line = {.is_http = true, .token = stage->admin_token};
-    line_open(&line, stage_address(stage, "http"));
-    const char *text = json_string_value(line_call(&line, "/metrics", ""));
+    struct cord cord = {.is_http = true, .token = stage->admin_token};
+    cord_open(&cord, stage_address(stage, "http"));
+    const char *text = json_string_value(cord_call(&cord, "/metrics", ""));
     for (int i = 0; i <= HISTOGRAM_BOUNDS; i++) {
         text = strchr(bench_need(strstr(text, "turn_cpu_seconds_bucket{")), ' ');
         longer[i] = strtod(text, NULL);
@@ -125,19 +125,19 @@ static void count_long_turns(struct stage *stage, double longer[HISTOGRAM_BOUNDS
     for (int i = 0; i <= HISTOGRAM_BOUNDS; i++) {
         longer[i] = longer[HISTOGRAM_BOUNDS] - longer[i];
     }
-    line_close(&line);
+    cord_close(&cord);
 }
 
-static void disturb(struct stage *stage, struct swarm *swarm, struct line *honest,
+static void disturb(struct stage *stage, struct swarm *swarm, struct cord *honest,
                     struct outcome *outcome)
 {
     const struct pest *pest = swarm->pest;
-    for (int i = 0; i < pest->lines; i++) {
-        swarm->lines[i] = (struct line){.index = i,
+    for (int i = 0; i < pest->cords; i++) {
+        swarm->cords[i] = (struct cord){.index = i,
                                         .token = swarm->tokens[pest->is_player ? i : 0],
                                         .is_http = pest->is_http,
                                         .may_be_refused = pest->may_be_refused};
-        line_open(&swarm->lines[i], stage_address(stage, pest->is_http ? "http" : "listen"));
+        cord_open(&swarm->cords[i], stage_address(stage, pest->is_http ? "http" : "listen"));
     }
     double before[HISTOGRAM_BOUNDS + 1];
     double after[HISTOGRAM_BOUNDS + 1];
@@ -155,21 +155,21 @@ static void disturb(struct stage *stage, struct swarm *swarm, struct line *hones
         outcome->longest_turn++;
     }
     if (!pest->is_http) {
-        line_call(&stage->admin, "kick", "{\"subject\": \"pest\"}");
+        cord_call(&stage->admin, "kick", "{\"subject\": \"pest\"}");
     }
-    for (int i = 0; i < pest->lines; i++) {
-        outcome->served += swarm->lines[i].served;
-        line_close(&swarm->lines[i]);
+    for (int i = 0; i < pest->cords; i++) {
+        outcome->served += swarm->cords[i].served;
+        cord_close(&swarm->cords[i]);
     }
-    line_call(&stage->admin, "top", ""); /* Waits behind what they left for the reader. */
+    cord_call(&stage->admin, "top", ""); /* Waits behind what they left for the reader. */
 }
 
-static void measure(struct stage *stage, struct line *honest, const struct pest *pest)
+static void measure(struct stage *stage, struct cord *honest, const struct pest *pest)
 {
     struct swarm *swarm = bench_need(calloc(1, sizeof *swarm));
     struct outcome *outcome = bench_need(calloc(1, sizeof *outcome));
     swarm->pest = pest;
-    for (int i = 0; i < (pest->is_player ? pest->lines : 1); i++) {
+    for (int i = 0; i < (pest->is_player ? pest->cords : 1); i++) {
         swarm->tokens[i] = stage_token(stage, "pest", pest->is_player ? FIRST_PLAYER + i : 0);
     }
     for (int round = 0; round < ROUNDS; round++) {
@@ -184,7 +184,7 @@ static void measure(struct stage *stage, struct line *honest, const struct pest 
            (double)histogram_bound_us(MIN_OF(outcome->longest_turn, HISTOGRAM_BOUNDS - 1)) / 1000,
            outcome->resident_mib, (double)outcome->served * 1000 / (ROUNDS * SPELL_MS));
     fflush(stdout);
-    for (int i = 0; i < MOST_LINES; i++) {
+    for (int i = 0; i < MOST_CORDS; i++) {
         free(swarm->tokens[i]);
     }
     free(swarm);
@@ -196,8 +196,8 @@ void bench_unruly(const struct bench *bench)
     struct stage stage;
     stage_open(&stage, bench);
     char *token = stage_token(&stage, "honest", 0);
-    struct line honest = {.token = token};
-    line_open(&honest, stage_address(&stage, "listen"));
+    struct cord honest = {.token = token};
+    cord_open(&honest, stage_address(&stage, "listen"));
     struct latency *warming = bench_need(calloc(1, sizeof *warming));
     be_honest(&honest, warming);
     free(warming);
@@ -212,7 +212,7 @@ void bench_unruly(const struct bench *bench)
             measure(&stage, &honest, pest);
         }
     }
-    line_close(&honest);
+    cord_close(&honest);
     free(token);
     stage_close(&stage);
 }

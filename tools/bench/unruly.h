@@ -15,14 +15,14 @@ enum {
     GUILD = 1,
     CROWD = 2, /* A group that stands round the town's door. */
     FIRST_PLAYER = 100,
-    MOST_LINES = 256,
+    MOST_CORDS = 256,
     FIRST_OF_CROWD = 10000,
     FIRST_HONEST = 100000,
     FIRST_PEST = 1000000,
 };
 
 /* A connection that never blocks, and says whatever it is told to. */
-struct line {
+struct cord {
     int socket;
     int index; /* Among those of its pest. */
     bool is_http;
@@ -45,40 +45,40 @@ struct spot {
     float z;
 };
 
-/* `address` is HOST:PORT as `status` gives it. Unless it is HTTP, the line is welcomed first. */
-void line_open(struct line *line, const char *address);
-void line_close(struct line *line);
+/* `address` is HOST:PORT as `status` gives it. Unless it is HTTP, the cord is welcomed first. */
+void cord_open(struct cord *cord, const char *address);
+void cord_close(struct cord *cord);
 
-void line_send(struct line *line, Fog__ClientMessage message);
-void line_command(struct line *line, Fog__Command command);
+void cord_send(struct cord *cord, Fog__ClientMessage message);
+void cord_command(struct cord *cord, Fog__Command command);
 /* A call and its JSON, or over HTTP a path and its query. */
-void line_ask(struct line *line, const char *name, const char *arguments);
-void line_report(struct line *line, const char *scene, float radius, const struct spot *spots,
+void cord_ask(struct cord *cord, const char *name, const char *arguments);
+void cord_report(struct cord *cord, const char *scene, float radius, const struct spot *spots,
                  size_t count);
 
 #define BODY(Type, member, ...)                                                                    \
     .member = (&(Fog__##Type){PROTOBUF_C_MESSAGE_INIT(&fog__##member##__descriptor), __VA_ARGS__})
-#define LINE_SEND(line, Type, member, MEMBER, ...)                                                 \
-    line_send(line, (Fog__ClientMessage){.body_case = FOG__CLIENT_MESSAGE__BODY_##MEMBER,          \
+#define CORD_SEND(cord, Type, member, MEMBER, ...)                                                 \
+    cord_send(cord, (Fog__ClientMessage){.body_case = FOG__CLIENT_MESSAGE__BODY_##MEMBER,          \
                                          BODY(Type, member, __VA_ARGS__)})
-#define LINE_COMMAND(line, Type, member, MEMBER, ...)                                              \
-    line_command(line, (Fog__Command){.action_case = FOG__COMMAND__ACTION_##MEMBER,                \
+#define CORD_COMMAND(cord, Type, member, MEMBER, ...)                                              \
+    cord_command(cord, (Fog__Command){.action_case = FOG__COMMAND__ACTION_##MEMBER,                \
                                       BODY(Type, member, __VA_ARGS__)})
 
 /* Each moves what the socket allows now. An error from the daemon ends the program. */
-void line_write(struct line *line, size_t most_bytes);
-void line_read(struct line *line);
+void cord_write(struct cord *cord, size_t most_bytes);
+void cord_read(struct cord *cord);
 
 /* These wait: until all is acknowledged, and for the answer, which lasts until the next. */
-void line_settle(struct line *line);
-json_t *line_call(struct line *line, const char *name, const char *arguments);
+void cord_settle(struct cord *cord);
+json_t *cord_call(struct cord *cord, const char *name, const char *arguments);
 
 /* The daemon, with its scenes filled. */
 struct stage {
     struct fogd fogd;
     json_t *status;
     char *admin_token;
-    struct line admin;
+    struct cord admin;
 };
 
 void stage_open(struct stage *stage, const struct bench *bench);
@@ -91,9 +91,9 @@ char *stage_token(struct stage *stage, const char *subject, int64_t character);
 struct pest {
     const char *name;
     const char *deed;
-    void (*speak)(struct line *line, const struct pest *pest);
-    int lines;
-    int pause_ms; /* Between two speeches on a line. With 0, it speaks whenever it is let. */
+    void (*speak)(struct cord *cord, const struct pest *pest);
+    int cords;
+    int pause_ms; /* Between two speeches on a cord. With 0, it speaks whenever it is let. */
     const char *call;
     const char *arguments;
     bool is_player;

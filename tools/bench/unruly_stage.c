@@ -58,34 +58,34 @@ static void write_maps(const struct bench *bench)
     fclose(file);
 }
 
-static void populate(struct line *line)
+static void populate(struct cord *cord)
 {
     struct random random = {BENCH_SEED};
     struct spot *spots = bench_need(calloc(WANDERINGS, sizeof *spots));
-    LINE_COMMAND(line, JoinGroup, join_group, JOIN_GROUP, .character = WANDERER, .group = GUILD);
+    CORD_COMMAND(cord, JoinGroup, join_group, JOIN_GROUP, .character = WANDERER, .group = GUILD);
     for (size_t i = 0; i < WANDERINGS; i++) {
         spots[i] = (struct spot){WANDERER, (float)(random_next(&random) % HUGE_SIDE),
                                  (float)(random_next(&random) % HUGE_SIDE)};
     }
-    line_report(line, "huge", 10, spots, WANDERINGS);
-    for (int64_t i = 0; i < MOST_LINES; i++) {
-        LINE_COMMAND(line, JoinGroup, join_group, JOIN_GROUP, .character = FIRST_PLAYER + i,
+    cord_report(cord, "huge", 10, spots, WANDERINGS);
+    for (int64_t i = 0; i < MOST_CORDS; i++) {
+        CORD_COMMAND(cord, JoinGroup, join_group, JOIN_GROUP, .character = FIRST_PLAYER + i,
                      .group = GUILD);
         spots[i] = (struct spot){FIRST_PLAYER + i, 100, 100};
     }
-    line_report(line, "huge", 10, spots, MOST_LINES);
+    cord_report(cord, "huge", 10, spots, MOST_CORDS);
     for (int64_t i = 0; i < CROWD_SIZE; i++) {
         spots[i] = (struct spot){FIRST_OF_CROWD + i,
                                  (float)TOWN_SIDE / 2 - 1 - (float)(random_next(&random) % 70),
                                  TOWN_DOOR_Z - 70 + (float)(random_next(&random) % 140)};
     }
-    line_report(line, "town", 20, spots, CROWD_SIZE);
+    cord_report(cord, "town", 20, spots, CROWD_SIZE);
     for (int64_t i = 0; i < CROWD_SIZE; i++) {
-        LINE_COMMAND(line, JoinGroup, join_group, JOIN_GROUP, .character = FIRST_OF_CROWD + i,
+        CORD_COMMAND(cord, JoinGroup, join_group, JOIN_GROUP, .character = FIRST_OF_CROWD + i,
                      .group = CROWD);
     }
-    LINE_COMMAND(line, Fill, fill, FILL, .scene = "peaks", .layer = "smoke", .value = 0.5F);
-    line_settle(line);
+    CORD_COMMAND(cord, Fill, fill, FILL, .scene = "peaks", .layer = "smoke", .value = 0.5F);
+    cord_settle(cord);
     free(spots);
 }
 
@@ -97,14 +97,14 @@ void stage_open(struct stage *stage, const struct bench *bench)
     fogd_start(&stage->fogd, bench, text);
     stage->status = fogd_status(&stage->fogd);
     stage->admin_token = fogd_admin_token(&stage->fogd);
-    stage->admin = (struct line){.token = stage->admin_token};
-    line_open(&stage->admin, stage_address(stage, "listen"));
+    stage->admin = (struct cord){.token = stage->admin_token};
+    cord_open(&stage->admin, stage_address(stage, "listen"));
     populate(&stage->admin);
 }
 
 void stage_close(struct stage *stage)
 {
-    line_close(&stage->admin);
+    cord_close(&stage->admin);
     child_stop(stage->fogd.child);
     json_decref(stage->status);
     free(stage->admin_token);
@@ -127,6 +127,6 @@ char *stage_token(struct stage *stage, const char *subject, int64_t character)
                  ", \"report\": {\"scene\": \"town\", \"x\": %d, \"z\": %d, \"speed\": 60}}",
                  subject, character, TOWN_SIDE / 2 - 2, TOWN_SIDE - 100);
     }
-    const json_t *minted = line_call(&stage->admin, "token", arguments);
+    const json_t *minted = cord_call(&stage->admin, "token", arguments);
     return bench_need(strdup(json_string_value(json_object_get(minted, "token"))));
 }
