@@ -101,8 +101,7 @@ static void connect_parts(struct service *service)
 
     service->hub.engine = engine;
     service->hub.trust = &service->trust;
-    service->hub.ports = (struct hub_ports){service, start_signing, start_award_page, start_call,
-                                            service_read_cpu_us};
+    service->hub.ports = (struct hub_ports){service, start_signing, start_award_page, start_call};
     service->hub.counts = &context->hub_counts;
 
     service->admin.hub = &service->hub;

@@ -77,7 +77,7 @@ static void give_turn(struct hub *hub, struct share *share, int64_t *cpu_us)
     const size_t bytes_before = engine_open_bytes(hub->engine);
     session_hold(session);
     const int64_t cells = session_take_turn(session, TURN_BUDGET);
-    const bool is_timed = hub->ports.read_cpu_us != NULL;
+    const bool is_timed = hub->read_cpu_us != NULL;
     const int64_t spent_us =
         is_timed ? hub_cpu_us(hub) - *cpu_us : MIN_OF(cells / CELLS_A_US, STALL_US);
     *cpu_us += spent_us;
@@ -93,7 +93,7 @@ static void give_turn(struct hub *hub, struct share *share, int64_t *cpu_us)
 
 int64_t hub_cpu_us(const struct hub *hub)
 {
-    return hub->ports.read_cpu_us ? hub->ports.read_cpu_us() : 0;
+    return hub->read_cpu_us ? hub->read_cpu_us() : 0;
 }
 
 static void serve_ready(struct hub *hub)

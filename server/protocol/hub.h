@@ -22,8 +22,6 @@ struct hub_ports {
     void (*sign)(void *context, struct publication *publication);
     void (*read_awards)(void *context, struct award_page *page);
     void (*call)(void *context, struct call *call);
-    /* The thread's CPU time. With NULL, a turn is taken to last as long as its budget says. */
-    int64_t (*read_cpu_us)(void);
 };
 
 /* Whose signatures count. */
@@ -56,6 +54,8 @@ struct hub {
     const struct trust *trust;
     struct hub_ports ports;
     struct hub_counts *counts;
+    /* The thread's CPU time. With NULL, a turn is taken to last as long as its budget says. */
+    int64_t (*read_cpu_us)(void);
 
     struct link sessions;
     size_t session_count;
