@@ -1,5 +1,9 @@
 # `make lint ONLY=grid` limits the C checks to files whose path contains "grid".
 
+# How far the static analyser follows each function's paths. Its own default, 225000, takes four
+# times as long, which CI has no room for.
+ANALYSER_NODES ?= 50000
+
 LINT_PACKAGES := clang-format clang-tidy shellcheck
 C_FILES := $(sort $(shell find server tools tests -name node_modules -prune -o \
 	-name '*.[ch]' -path '*$(ONLY)*' -print))
@@ -27,7 +31,8 @@ lint-layers:
 $(BUILD)/lint/%.passed: %.c .clang-tidy | $(HEADERS)
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror $(INCLUDES) -fsyntax-only -MD -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) >$@.log 2>&1 || { cat $@.log; false; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) -Xclang -analyzer-config \
+		-Xclang max-nodes=$(ANALYSER_NODES) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 format:

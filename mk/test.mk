@@ -9,6 +9,9 @@ TEST_SOURCES := $(sort $(shell find tests -name '*_test.c' -path '*$(ONLY)*'))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 TEST_SUPPORT := $(BUILD)/obj/support.a
 
+# Many spend their time waiting, so twice as many run at once as there are cores.
+test: JOBS = $(shell echo $$((2 * $$(nproc))))
+
 .PHONY: test run-tests
 test:
 	@scripts/need $(BUILD_PACKAGES) $(TEST_PACKAGES)

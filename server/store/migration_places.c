@@ -10,8 +10,8 @@ static void shift_columns(struct database *writer, uint32_t scene, const struct 
         "UPDATE award SET x = x + ?, z = z + ? WHERE scene = ?",
         "UPDATE evidence SET from_x = from_x + ?, from_z = from_z + ? WHERE from_scene = ?",
         "UPDATE evidence SET to_x = to_x + ?, to_z = to_z + ? WHERE to_scene = ?",
-        "UPDATE fixture SET (x, z, to_x, to_z) = (x + ?1, z + ?2, to_x + ?1, to_z + ?2) WHERE "
-        "scene = ?",
+        "UPDATE fixture SET x = x + ?, z = z + ? WHERE scene = ?",
+        "UPDATE fixture SET to_x = to_x + ?, to_z = to_z + ? WHERE scene = ?",
         "UPDATE reset SET x = x + ?, z = z + ? WHERE scene = ? AND shape != 0",
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
