@@ -196,7 +196,8 @@ bool api_turn(struct api *api)
     while (hub == NULL && (link = list_take(&api->line)) != NULL) {
         start(CONTAINER_OF(link, struct client, link), NULL);
     }
-    if (list_is_empty(&api->line) || !turns_admit_chore(&hub->turns, hub->engine->now.steady_us) ||
+    if (hub == NULL || list_is_empty(&api->line) ||
+        !turns_admit_chore(&hub->turns, hub->engine->now.steady_us) ||
         api->calls_under_way >= LIMIT_API_CALLS ||
         api->server->held_bytes >= LIMIT_API_HELD_BYTES || (link = list_take(&api->line)) == NULL) {
         return false;
