@@ -58,7 +58,7 @@ static void fetch_grid(const struct prefetcher *prefetcher, const struct world *
                                          character_tier(character, &world->tiers));
     grid_prefetch(map->planes[PLANE_WALKED], stage, batch->x[i], batch->z[i], radius);
     if (stage == 0) {
-        __builtin_prefetch(map->planes[PLANE_GIVEN]);
+        grid_prefetch_size(map->planes[PLANE_GIVEN]);
         fetch_notes(character->progress.items, batch, i, map, radius);
     }
 }
@@ -137,7 +137,7 @@ void prefetch_replay(struct scout *scout, const struct world *world)
         const struct map *map = at->character ? at->character->maps.items : NULL;
         if (map != NULL && map_is_loaded(map)) {
             grid_prefetch(map->planes[PLANE_WALKED], stage, at->x, at->z, at->radius);
-            __builtin_prefetch(map->planes[PLANE_GIVEN]);
+            grid_prefetch_size(map->planes[PLANE_GIVEN]);
         }
     }
 }

@@ -13,6 +13,7 @@ enum {
     WRITTEN_BYTES_A_US = 128, /* What a turn adds to a commit delays every ack in it. */
     RUN_US = 2000,
     COMMIT_PACE_US = 4000,
+    UNPACED_BYTES = 128,
 };
 
 void hub_init(struct hub *hub)
@@ -33,8 +34,8 @@ static void show_closed_instances(struct hub *hub)
 }
 
 /*
- * With many peers reporting, a fast disk would commit every sample or two, and the threads would
- * spend their time waking one another. A lone peer never waits.
+ * With many peers or characters reporting, a fast disk would commit every few samples, and wear
+ * itself out on the pages that each commit writes. A lone peer's odd sample or command never waits.
  */
 static void flush_at_pace(struct hub *hub)
 {
@@ -43,7 +44,8 @@ static void flush_at_pace(struct hub *hub)
         return;
     }
     engine_flush(engine);
-    if (engine->writing != NULL && engine->writing->streams.count > 1) {
+    if (engine->writing != NULL &&
+        (engine->writing->streams.count > 1 || engine->writing->records.size > UNPACED_BYTES)) {
         hub->next_commit_us = engine->now.steady_us + COMMIT_PACE_US;
     }
 }

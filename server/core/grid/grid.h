@@ -48,6 +48,9 @@ enum {
 };
 void grid_prefetch(const struct grid *grid, int stage, float x, float z, float radius);
 
+/* The same for grid_memory_bytes. Allows NULL. */
+void grid_prefetch_size(const struct grid *grid);
+
 uint64_t grid_coverage(const struct grid *grid);
 size_t grid_memory_bytes(const struct grid *grid);
 

@@ -32,11 +32,20 @@ static struct cell_rect square_around(const struct geometry *geometry, float x, 
                               MIN_OF(high - low, BLOCK_SIDE) + 1};
 }
 
+void grid_prefetch_size(const struct grid *grid)
+{
+    if (grid != NULL) {
+        __builtin_prefetch(&grid->block_bytes);
+        __builtin_prefetch(&grid->entries.capacity);
+    }
+}
+
 void grid_prefetch(const struct grid *grid, int stage, float x, float z, float radius)
 {
     if (stage == 0) {
         fetch(grid, offsetof(struct grid, full_stamp));
         __builtin_prefetch(&grid->full, 1);
+        grid_prefetch_size(grid);
         return;
     }
     const struct cell_rect rect = square_around(grid->geometry, x, z, radius);
