@@ -50,7 +50,7 @@ static const struct config_key server_keys[] = {
     {"cache_size", setting_read_int64, FIELD(cache_bytes), "2 GiB", SIZE},
     {"unload_after", setting_read_int64, FIELD(unload_after_ms), "5 min", DELAY},
     {"checkpoint_after", setting_read_int64, FIELD(checkpoint_after_ms), "30 s", DELAY},
-    {"replay_limit", setting_read_int64, FIELD(replay_limit_cells), "5e9", CELLS},
+    {"replay_limit", setting_read_int64, FIELD(replay_limit_cells), "6e9", CELLS},
     {"stream_expiry", setting_read_int64, FIELD(stream_expiry_ms), "7 d", LIFE},
     {0},
 };

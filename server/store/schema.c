@@ -23,7 +23,7 @@ static const char writer_settings[] = "PRAGMA page_size = 8192;"
                                       "PRAGMA secure_delete = FAST;"
                                       "PRAGMA cache_size = -65536;"
                                       "PRAGMA temp_store = MEMORY;"
-                                      "PRAGMA wal_autocheckpoint = 512;"
+                                      "PRAGMA wal_autocheckpoint = 2048;"
                                       "PRAGMA journal_size_limit = 134217728;";
 
 uint64_t schema_ledger_start(uint64_t epoch)
